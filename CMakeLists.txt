@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(Belay VERSION 0.1.0 LANGUAGES CXX)
+
+set(BELAY_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
+option(BELAY_NATIVE_SIMD "Compile SIMD loops for this CPU's best target alone: quicker to build, not portable" OFF)
+
+include(cmake/settings.cmake)
+include(cmake/library.cmake)
+include(cmake/testing.cmake)
+
+belay_add_subdirectories(src sdk ops tests bench)

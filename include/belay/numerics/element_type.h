@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace belay {
+
+// The type of a tensor's elements as a value, so that headers stay thin and loops live in the library.
+enum class ElementType : uint8_t {
+  Bool,
+  I4,
+  I8,
+  I16,
+  I32,
+  I64,
+  U8,
+  U16,
+  U32,
+  U64,
+  F4E1M2,
+  F4E2M1,
+  F8E4M3,
+  F8E5M2,
+  F8E8M0,
+  HiF8,
+  F16,
+  BF16,
+  F32,
+  F64,
+  C32,  // Two F16.
+  C64,
+  C128,
+};
+
+constexpr unsigned bits_of(ElementType type) {
+  using E = ElementType;
+  switch (type) {
+    case E::I4:
+    case E::F4E1M2:
+    case E::F4E2M1:
+      return 4;
+    case E::I16:
+    case E::U16:
+    case E::F16:
+    case E::BF16:
+      return 16;
+    case E::I32:
+    case E::U32:
+    case E::F32:
+    case E::C32:
+      return 32;
+    case E::I64:
+    case E::U64:
+    case E::F64:
+    case E::C64:
+      return 64;
+    case E::C128:
+      return 128;
+    default:
+      return 8;
+  }
+}
+
+// Bytes that `count` packed elements take.
+constexpr uint64_t bytes_of(ElementType type, uint64_t count = 1) { return (count * bits_of(type) + 7) / 8; }
+
+// Specialised beside each number format.
+template <class T, class = void>
+struct ElementTypeOf;
+
+template <ElementType type>
+using ElementTypeIs = std::integral_constant<ElementType, type>;
+
+template <class T>
+struct ElementTypeOf<T, std::enable_if_t<std::is_integral_v<T>>>
+    : ElementTypeIs<ElementType(int(std::is_signed_v<T> ? ElementType::I8 : ElementType::U8) +
+                                __builtin_ctz(sizeof(T)))> {};
+template <>
+struct ElementTypeOf<bool> : ElementTypeIs<ElementType::Bool> {};
+template <>
+struct ElementTypeOf<float> : ElementTypeIs<ElementType::F32> {};
+template <>
+struct ElementTypeOf<double> : ElementTypeIs<ElementType::F64> {};
+
+template <class T>
+constexpr ElementType element_type_of = ElementTypeOf<std::remove_cv_t<T>>::value;
+
+// Bits between neighbours in a tensor of T: less than sizeof says only for the 4-bit integer.
+template <class T>
+constexpr unsigned storage_bits = 8 * sizeof(T);
+
+}  // namespace belay

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace belay {
+
+// The BELAY_* variables, read once. Throws an Error that names a variable whose value makes no sense.
+struct Settings {
+  std::optional<std::string> soc;  // BELAY_SOC
+  bool check;                      // BELAY_CHECK
+  unsigned threads;                // BELAY_THREADS; by default, the CPUs that the process may use.
+  bool defer_copies;               // BELAY_DEFER_COPIES
+  std::filesystem::path cache;     // BELAY_CACHE; by default, belay/compiled in the user's cache folder.
+};
+const Settings& settings();
+
+// The variable's value, unless it is unset or empty.
+std::optional<std::string> environment_variable(const char* name);
+
+}  // namespace belay
