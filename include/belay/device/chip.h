@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace belay {
+
+enum class Arch : uint16_t { Dav2201 = 2201, Dav3510 = 3510 };
+
+enum class CoreKind : uint8_t { Cube, Vector };
+
+// A core's pipes run side by side on the card. Each starts its own instructions in order.
+enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX };
+constexpr int kPipeCount = 7;
+
+// The memories: global memory is shared, the others belong to one core.
+enum class Space : uint8_t { UB, L1, L0A, L0B, L0C, BiasTable, FixpipeBuffer, Global };
+constexpr int kLocalSpaceCount = 7;
+
+constexpr uint32_t kBlockBytes = 32;
+constexpr uint32_t kRepeatBytes = 256;
+constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
+
+struct Chip {
+  const char* name;    // "Ascend910B1"
+  const char* family;  // "ascend910b"
+  Arch arch;
+  uint32_t cube_cores;
+  uint32_t vector_cores;
+  uint32_t local_bytes[kLocalSpaceCount];
+
+  uint32_t bytes_in(Space space) const { return local_bytes[static_cast<int>(space)]; }
+};
+
+// Finds a chip by its name or its family's, in any letter case. Throws an Error that lists the known ones.
+const Chip& find_chip(const char* name);
+const Chip& default_chip(Arch arch);
+
+const char* name_of(Pipe pipe);
+const char* name_of(Space space);
+
+}  // namespace belay

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "belay/device/instruction.h"
+#include "device/fault.h"
+
+namespace belay {
+
+// One end of a synchronisation. Flags, queues, mutexes and cross-core barriers all come down to this: what
+// a pipe did before it signals is ordered before what any pipe does after waiting for the same round of the
+// same channel. All of a round's signals are observed before its first wait.
+struct Sync {
+  Call call;
+  Pipe pipe;
+  uint32_t channel;  // Unique within the core, or within the launch if `crosses_cores`.
+  uint32_t round;
+  uint16_t waiters;  // After this many waits the round is over.
+  bool crosses_cores;
+};
+
+// Sees one core's events, in an order in which the card could have run them, on the core's thread.
+class CoreObserver {
+ public:
+  virtual ~CoreObserver() = default;
+
+  // Before the instruction runs. Returning false stops it from running.
+  virtual bool on_instruction(const Instruction&) { return true; }
+  // GetValue or SetValue on a tensor. Returning false stops the access.
+  virtual bool on_scalar_access(const Call&, const Region&, uint32_t /*bytes*/, Access) { return true; }
+  virtual void on_signal(const Sync&) {}
+  virtual void on_wait(const Sync&) {}
+  // The pipe finishes what it has started before it starts more.
+  virtual void on_pipe_barrier(const Call&, Pipe) {}
+  // Every pipe finishes before any goes on.
+  virtual void on_full_barrier(const Call&) {}
+  // The kernel set local memory aside under a name such as "TQue", or gave all of it back.
+  virtual void on_reserve(const Call&, const Region&, const char* /*kind*/) {}
+  // The kernel took a raw pointer into the region.
+  virtual void on_expose(const Call&, const Region&) {}
+  // The core returned from the kernel. Not called if the launch is abandoned.
+  virtual void on_return() {}
+};
+
+// Sees one launch. Its methods are called from several threads at once.
+class LaunchObserver {
+ public:
+  virtual ~LaunchObserver() = default;
+
+  // May return null: a core that nobody watches runs faster.
+  virtual std::unique_ptr<CoreObserver> watch(Core&) { return nullptr; }
+  virtual void on_fault(const Core&, const Fault&) {}
+  // After the last core has stopped.
+  virtual void on_finish() {}
+};
+
+}  // namespace belay
