@@ -64,6 +64,16 @@ constexpr unsigned bits_of(ElementType type) {
 // Bytes that `count` packed elements take.
 constexpr uint64_t bytes_of(ElementType type, uint64_t count = 1) { return (count * bits_of(type) + 7) / 8; }
 
+constexpr bool is_signed_integer(ElementType type) {
+  return ElementType::I4 <= type && type <= ElementType::I64;
+}
+constexpr bool is_integer(ElementType type) { return ElementType::I4 <= type && type <= ElementType::U64; }
+constexpr bool is_float(ElementType type) { return ElementType::F4E1M2 <= type && type <= ElementType::F64; }
+constexpr bool is_complex(ElementType type) { return type >= ElementType::C32; }
+
+// As kernels spell it: "half", "int8_t".
+const char* name_of(ElementType type);
+
 // Specialised beside each number format.
 template <class T, class = void>
 struct ElementTypeOf;
@@ -85,8 +95,11 @@ struct ElementTypeOf<double> : ElementTypeIs<ElementType::F64> {};
 template <class T>
 constexpr ElementType element_type_of = ElementTypeOf<std::remove_cv_t<T>>::value;
 
-// Bits between neighbours in a tensor of T: less than sizeof says only for the 4-bit integer.
+// Bits between neighbours in a tensor of T: less than sizeof says only for the 4-bit types.
 template <class T>
-constexpr unsigned storage_bits = 8 * sizeof(T);
+inline constexpr unsigned storage_bits = 8 * sizeof(T);
+
+template <class T, class... Allowed>
+constexpr bool is_one_of = (std::is_same_v<T, Allowed> || ...);
 
 }  // namespace belay

@@ -1,0 +1,62 @@
+#pragma once
+
+// The number types that the vendor's compiler builds in.
+
+#include "belay/numerics/numbers.h"
+
+using half = belay::Half;
+using bfloat16_t = belay::BFloat16;
+using float16_t = half;
+using float32_t = float;
+
+using hifloat8_t = belay::HiFloat8;
+using float8_e4m3_t = belay::Float8E4M3;
+using float8_e5m2_t = belay::Float8E5M2;
+using float8_e8m0_t = belay::Float8E8M0;
+using float4_e1m2x2_t = belay::Float4E1M2x2;
+using float4_e2m1x2_t = belay::Float4E2M1x2;
+
+using fp8_e4m3fn_t = float8_e4m3_t;
+using fp8_e5m2_t = float8_e5m2_t;
+using fp8_e8m0_t = float8_e8m0_t;
+using fp4x2_e1m2_t = float4_e1m2x2_t;
+using fp4x2_e2m1_t = float4_e2m1x2_t;
+
+using int4b_t = belay::Int4;
+using int4x2_t = belay::Int4x2;
+using complex32 = belay::Complex<half>;
+using complex64 = belay::Complex<float>;
+
+namespace AscendC {
+
+using ::fp4x2_e1m2_t;
+using ::fp4x2_e2m1_t;
+using ::fp8_e4m3fn_t;
+using ::fp8_e5m2_t;
+using ::fp8_e8m0_t;
+using ::int4b_t;
+using belay::Complex;
+using mx_fp8_e4m3_t = belay::MxFloat8E4M3;
+using mx_fp8_e5m2_t = belay::MxFloat8E5M2;
+
+enum class RoundMode : uint8_t {
+  CAST_NONE,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD,
+  CAST_HYBRID
+};
+
+}  // namespace AscendC
+
+namespace belay {
+
+constexpr Rounding rounding_of(AscendC::RoundMode mode) {
+  return mode == AscendC::RoundMode::CAST_NONE ? Rounding::NearestEven
+                                               : static_cast<Rounding>(static_cast<int>(mode) - 1);
+}
+
+}  // namespace belay
