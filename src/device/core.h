@@ -9,7 +9,9 @@
 #include "device/launch.h"
 #include "device/local_memory.h"
 #include "device/pipe_queues.h"
+#include "device/poll_detector.h"
 #include "device/state_table.h"
+#include "support/fiber.h"
 
 namespace belay {
 
@@ -23,7 +25,7 @@ struct CoreId {
   CoreKind kind;
 };
 
-// One cube or vector core while it runs a kernel. It stays on the thread that started it.
+// One cube or vector core while it runs a kernel. A block's cores share a thread, and stay on it.
 class Core {
  public:
   const CoreId& id() const { return id_; }
@@ -33,10 +35,14 @@ class Core {
   std::string name() const;
   // The number that GetBlockIdx returns.
   uint32_t block_index() const;
+  // Another core of this block, or null if the kernel has none such.
+  Core* sibling(CoreKind kind, uint32_t sub_block = 0) const;
 
-  Extent memory(Space space) { return memories_.extent(space, chip().bytes_in(space)); }
+  Extent memory(Space space) const {
+    return {memories_.base_of(space), memories_.base_of(space) + chip().bytes_in(space)};
+  }
 
-  // A family's registers: value-initialised on first use, and gone when the core returns.
+  // A family's registers: value-initialised on first use, and gone when the block ends.
   template <class State>
   State& state() {
     return states_.get<State>();
@@ -50,10 +56,13 @@ class Core {
   // Runs when the core returns from the kernel, latest first.
   void at_return(std::function<void()> action) { return_actions_.push_back(std::move(action)); }
 
-  // Shows the instruction to the observers and makes its operands ready. False if it must not run.
-  bool admit(const Instruction& instruction);
-  // The same for GetValue and SetValue. Returns the address to use, or null.
-  std::byte* admit_scalar(const Call& call, const Region& region, uint32_t bytes, Access access);
+  // Shows the instruction to the observers. False if it must not run.
+  bool observe(const Instruction& instruction);
+  // Makes memory ready for the instruction, and may redirect its operands.
+  void prepare(const Instruction& instruction);
+  bool admit(const Instruction& instruction) { return observe(instruction) && (prepare(instruction), true); }
+  // The same for GetValue and SetValue.
+  bool admit_scalar(const Call& call, const Region& region, uint32_t bytes, Access access);
   void expose(const Call& call, const Region& region);
 
   bool is_observed() const { return !observers_.empty(); }
@@ -65,41 +74,68 @@ class Core {
   // Lets other cores run until `ready` holds. If none can go on, the deadlock report says that this core
   // "waits for" `describe()`. Whoever makes `ready` true then calls wake_others().
   void wait_until(const Call& call, FunctionRef<bool()> ready, FunctionRef<std::string()> describe);
+  // The same, but returns false where that would report a deadlock.
+  bool try_wait_until(FunctionRef<bool()> ready);
   void wake_others();
   // Lets other cores run: this one seems to be watching global memory for their writes.
   void poll(const Call& call);
+  // For a read that may be part of such watching.
+  void note_global_read(const Call& call, const void* address) {
+    if (polls_.note_read(address)) [[unlikely]]
+      poll(call);
+  }
+  // Returns once the pipe, or every pipe, has run all that it holds.
+  void finish(Pipe pipe);
+  void finish_all_pipes();
 
   PipeQueues& pipes() { return pipes_; }
   DeferredCopies& deferred_copies() { return deferred_; }
 
+  // Why a suspended core is not running. It lives on the core's stack.
+  struct Pause {
+    enum class Kind { Waiting, Trying, Polling } kind;
+    const void* site;
+    FunctionRef<bool()> ready;
+    FunctionRef<std::string()> describe;
+    bool give_up = false;
+  };
+
  private:
   friend class Scheduler;
+  friend class Worker;
   friend class CompositeCall;
-  friend struct Call;
-  friend void abort_launch(Core&, const Fault&);
+  friend Call call_at(const char* api, const void* site);
+  friend void abort_launch(Core&, Fault&&);
 
-  void start(Scheduler& scheduler, const Launch& launch, uint32_t index);
+  static constexpr size_t kStackBytes = 8 << 20;
+
+  void start(Scheduler& scheduler, const Launch& launch, uint32_t index, Core* const* block);
   void run();
+  void resume();
+  void pause(Pause& reason);
   void clear();
   void* with_shared_states(FunctionRef<void*(StateTable&)> use);
-  void note_global_read(const Call& call, const std::byte* address);
 
   CoreId id_{};
   const Launch* launch_ = nullptr;
   Scheduler* scheduler_ = nullptr;
+  Core* const* block_ = nullptr;
   const Call* composite_ = nullptr;
+  Pause* pause_ = nullptr;
   std::vector<std::unique_ptr<CoreObserver>> observers_;
   std::vector<std::function<void()>> return_actions_;
-  uint32_t small_reads_ = 0;
-  uint64_t small_read_pattern_ = 0;
-  uint64_t last_small_read_pattern_ = 0;
+  PollDetector polls_;
   LocalMemories memories_;
   DeferredCopies deferred_{memories_};
   PipeQueues pipes_;
   StateTable states_;
+  Fiber fiber_{kStackBytes};
 };
 
 // The core that the calling thread is running, or null.
-Core* current_core();
+inline Core* current_core() { return this_core.core; }
+
+// A use of `api` by the running core at `site`, or the composite call that it is part of.
+Call call_at(const char* api, const void* site);
 
 }  // namespace belay

@@ -46,7 +46,7 @@ struct Fault {
 // Tells the launch's observers. The core goes on.
 void report(Core& core, const Fault& fault);
 // Reports, then abandons the whole launch without unwinding: for faults after which nothing is meaningful.
-[[noreturn]] void abort_launch(Core& core, const Fault& fault);
+[[noreturn]] void abort_launch(Core& core, Fault&& fault);
 
 // A fault whose message starts with the API's name.
 Fault fault_in(const Call& call, Rule rule, Severity severity, fmt::string_view format,

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <span>
-
 #include "belay/device/instruction.h"
 #include "device/core.h"
 #include "device/fault.h"
 
 namespace belay {
-
-using Operands = std::span<const Operand>;
 
 // Issues an instruction: observers see it, then `body(operands)` does its work.
 //

@@ -69,4 +69,9 @@ struct Instruction {
 // them. Library code uses issue() instead, which can also wait for its pipe.
 bool announce(const Instruction& instruction);
 
+// Where GetValue or SetValue is to read or write `bytes` at the start of the region. An access that must not
+// be made gets a harmless place. Access::Update stands for a reference, whose use cannot be seen.
+BELAY_DISTINCT_CALL void* scalar_address(const char* api, const Region& region, uint32_t bytes,
+                                         Access access);
+
 }  // namespace belay

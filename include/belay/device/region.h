@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "belay/device/call.h"
-#include "belay/device/chip.h"
+#include "belay/device/this_core.h"
 
 namespace belay {
 
@@ -41,8 +41,8 @@ inline Region global_region(const volatile void* pointer) {
   return {data, {data, data}, nullptr, Space::Global};
 }
 
-// The calling core's `space` from `address` on, bounded by the whole memory. Local memories are aligned to
-// 4 GiB, so a real pointer and the card's small offsets, which programs also cast to pointers, both work.
+// The calling core's `space` from `address` on, bounded by the whole memory. The address is a real pointer
+// or one of the card's small offsets, which programs also cast to pointers.
 Region local_region(const Call& call, Space space, uint64_t address);
 BELAY_API Region local_region(const Call& call, Space space, const volatile void* pointer) {
   return local_region(call, space, reinterpret_cast<uint64_t>(pointer));
@@ -50,7 +50,7 @@ BELAY_API Region local_region(const Call& call, Space space, const volatile void
 
 // The offset of a local address in its memory: the card's own address for it.
 inline uint32_t local_offset(const volatile void* pointer) {
-  return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer));
+  return reinterpret_cast<uintptr_t>(pointer) % kLocalWindowBytes;
 }
 
 // Returns `region.data` for use by plain loads and stores, which no instruction describes. From here on the

@@ -1,0 +1,188 @@
+#include "device/core.h"
+
+#include "device/scheduler.h"
+#include "support/settings.h"
+
+namespace belay {
+
+__thread ThisCore this_core;
+__thread int64_t block_idx;
+__thread int64_t block_num;
+
+namespace {
+
+// A copy no longer than this may be a look at other cores' flags, a block for each.
+constexpr uint64_t kLargestPollBytes = 4096;
+
+}  // namespace
+
+std::string Core::name() const {
+  const bool mixed = launch_->kernel.cubes_per_block > 0 && launch_->kernel.vectors_per_block > 0;
+  const char* kind = id_.kind == CoreKind::Cube ? "cube " : "vector ";
+  return fmt::format("{}core {}", mixed ? kind : "", block_index());
+}
+
+uint32_t Core::block_index() const {
+  return id_.kind == CoreKind::Cube ? id_.block
+                                    : id_.block * launch_->kernel.vectors_per_block + id_.sub_block;
+}
+
+Core* Core::sibling(CoreKind kind, uint32_t sub_block) const {
+  const Kernel& kernel = launch_->kernel;
+  if (kind == CoreKind::Cube) return kernel.cubes_per_block > 0 ? block_[0] : nullptr;
+  return sub_block < kernel.vectors_per_block ? block_[kernel.cubes_per_block + sub_block] : nullptr;
+}
+
+void Core::start(Scheduler& scheduler, const Launch& launch, uint32_t index, Core* const* block) {
+  const uint32_t place = index % launch.cores_per_block();
+  const bool is_cube = place < launch.kernel.cubes_per_block;
+  id_ = {index, index / launch.cores_per_block(), is_cube ? 0 : place - launch.kernel.cubes_per_block,
+         is_cube ? CoreKind::Cube : CoreKind::Vector};
+  scheduler_ = &scheduler;
+  launch_ = &launch;
+  block_ = block;
+  memories_.refresh(launch.chip, id_.kind);
+  // The 950's cube and vector cores write each other's memories, unseen by each other's deferred copies.
+  const bool shares_memory = launch.chip.arch == Arch::Dav3510 && launch.cores_per_block() > 1;
+  deferred_.restart(settings().defer_copies && !shares_memory);
+  if (shares_memory) memories_.note_write(memory(is_cube ? Space::L1 : Space::UB));
+  for (LaunchObserver* observer : launch.observers) {
+    if (auto watcher = observer->watch(*this)) observers_.push_back(std::move(watcher));
+  }
+  fiber_.reset([](void* self) { static_cast<Core*>(self)->run(); }, this);
+}
+
+void Core::run() {
+  const Kernel& kernel = launch_->kernel;
+  std::string failure;
+  try {
+    (id_.kind == CoreKind::Cube ? kernel.cube_entry : kernel.vector_entry)(launch_->arguments);
+    finish_all_pipes();
+    for (auto action = return_actions_.rbegin(); action != return_actions_.rend(); ++action) (*action)();
+    notify(&CoreObserver::on_return);
+    return;
+  } catch (const std::exception& error) {
+    failure = error.what();
+  }
+  abort_launch(*this, {Rule::Trap, Severity::Error, nullptr, std::move(failure)});
+}
+
+void Core::resume() {
+  const uint32_t sub_blocks = id_.kind == CoreKind::Cube ? 1 : launch_->kernel.vectors_per_block;
+  this_core = {this, &chip(), memories_.base(), block_index(), id_.sub_block, sub_blocks};
+  block_idx = id_.block;
+  block_num = launch_->grid.blocks;
+  fiber_.resume();
+  this_core.core = nullptr;
+}
+
+void Core::clear() {
+  observers_.clear();
+  return_actions_.clear();
+  pipes_.clear();
+  states_.clear();
+  polls_ = {};
+  composite_ = nullptr;
+  pause_ = nullptr;
+}
+
+void* Core::with_shared_states(FunctionRef<void*(StateTable&)> use) {
+  return scheduler_->with_shared_states(use);
+}
+
+bool Core::observe(const Instruction& instruction) {
+  for (const Operand& operand : instruction) {
+    if (operand.region.space != Space::Global) continue;
+    if (operand.access == Access::Write) {
+      polls_.note_write();
+    } else if (operand.footprint.length <= kLargestPollBytes) {
+      note_global_read(instruction.call, operand.region.data);
+    }
+  }
+  bool allowed = true;
+  for (const auto& observer : observers_) allowed &= observer->on_instruction(instruction);
+  return allowed;
+}
+
+void Core::prepare(const Instruction& instruction) {
+  deferred_.prepare(instruction);
+  for (const Operand& operand : instruction) {
+    if (operand.is_written() && operand.region.space != Space::Global) memories_.note_write(operand.extent());
+  }
+}
+
+bool Core::admit_scalar(const Call& call, const Region& region, uint32_t bytes, Access access) {
+  if (pipes_.any_stalled()) [[unlikely]]
+    pipes_.advance();
+  deferred_.flush();
+  const Extent extent{region.data, region.data + bytes};
+  if (region.space != Space::Global) {
+    if (access != Access::Read) memories_.note_write(extent);
+  } else if (access == Access::Write) {
+    polls_.note_write();
+  } else {
+    note_global_read(call, region.data);
+  }
+  if (!is_observed()) return true;
+  if (access == Access::Update) {
+    // A reference may be read or written. Calling it a read of written bytes can raise no false error.
+    if (region.space != Space::Global && region.bounds.contains(extent)) {
+      notify(&CoreObserver::on_expose, call, Region{region.data, extent, region.buffer, region.space});
+    }
+    access = Access::Read;
+  }
+  bool allowed = true;
+  for (const auto& observer : observers_) allowed &= observer->on_scalar_access(call, region, bytes, access);
+  return allowed;
+}
+
+void Core::expose(const Call& call, const Region& region) {
+  if (region.space != Space::Global) {
+    deferred_.disable();
+    memories_.note_write(region.bounds);
+  }
+  notify(&CoreObserver::on_expose, call, region);
+}
+
+void Core::pause(Pause& reason) {
+  deferred_.flush();
+  pause_ = &reason;
+  fiber_.suspend();
+  pause_ = nullptr;
+}
+
+void Core::wait_until(const Call& call, FunctionRef<bool()> ready, FunctionRef<std::string()> describe) {
+  const auto can_go_on = [&] { return ready() || pipes_.can_advance(); };
+  Pause reason{Pause::Kind::Waiting, call.site, can_go_on, describe};
+  for (pipes_.advance(); !ready(); pipes_.advance()) pause(reason);
+}
+
+bool Core::try_wait_until(FunctionRef<bool()> ready) {
+  const auto can_go_on = [&] { return ready() || pipes_.can_advance(); };
+  const auto describe = [] { return std::string(); };
+  Pause reason{Pause::Kind::Trying, nullptr, can_go_on, describe};
+  for (pipes_.advance(); !ready() && !reason.give_up; pipes_.advance()) pause(reason);
+  return ready();
+}
+
+void Core::poll(const Call& call) {
+  const auto never = [] { return false; };
+  const auto describe = [] { return std::string("a value in global memory that nothing writes"); };
+  Pause reason{Pause::Kind::Polling, call.site, never, describe};
+  pause(reason);
+  pipes_.advance();
+}
+
+void Core::wake_others() { scheduler_->announce_progress(); }
+
+void Core::finish(Pipe pipe) {
+  if (!pipes_.is_stalled(pipe)) return;
+  const Call call = pipes_.blocker(pipe).call;
+  wait_until(call, [&] { return !pipes_.is_stalled(pipe); }, [&] { return pipes_.blocker(pipe).what; });
+}
+
+void Core::finish_all_pipes() {
+  while (pipes_.any_stalled()) finish(pipes_.first_stalled());
+}
+
+}  // namespace belay

@@ -1,0 +1,64 @@
+#include "device/issue.h"
+
+#include <cstring>
+
+namespace belay {
+namespace {
+
+bool have_same_runs(const Footprint& a, const Footprint& b) {
+  return a.run == b.run && a.loop_count == 1 && b.loop_count == 1 && !a.is_masked() && !b.is_masked();
+}
+
+void copy_streams(Operands operands) {
+  const Operand& destination = operands[0];
+  const Operand& source = operands[1];
+  const Footprint& to = destination.footprint;
+  const Footprint& from = source.footprint;
+  if (from.is_dense()) return unpack(source.data(), destination);
+  if (to.is_dense()) return pack(source, destination.data());
+  if (have_same_runs(to, from)) {
+    for (int64_t row = 0, done = 0; done < int64_t(to.length); ++row, done += to.run) {
+      std::memmove(destination.data() + row * to.loops[0].stride, source.data() + row * from.loops[0].stride,
+                   std::min(to.run, to.length - done));
+    }
+    return;
+  }
+  thread_local std::vector<std::byte> staging;
+  staging.resize(std::max({staging.size(), from.length, to.length}));
+  pack(source, staging.data());
+  unpack(staging.data(), destination);
+}
+
+}  // namespace
+
+void pack(const Operand& source, std::byte* dense) {
+  source.footprint.for_each_range([&](int64_t offset, uint64_t bytes, uint64_t position) {
+    std::memmove(dense + position, source.data() + offset, bytes);
+  });
+}
+
+void unpack(const std::byte* dense, const Operand& destination) {
+  destination.footprint.for_each_range([&](int64_t offset, uint64_t bytes, uint64_t position) {
+    std::memmove(destination.data() + offset, dense + position, bytes);
+  });
+}
+
+void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const Operand& source) {
+  Operand operands[] = {destination, source};
+  const Instruction instruction{call, pipe, destination.footprint.length, operands, 2};
+  Core& core = *call.core;
+  if (core.pipes().is_stalled(pipe)) [[unlikely]]
+    return core.pipes().hold(instruction, copy_streams);
+  if (!core.observe(instruction) || core.deferred_copies().defer(destination, source)) return;
+  core.prepare(instruction);
+  copy_streams(operands);
+}
+
+bool announce(const Instruction& instruction) {
+  Core& core = *instruction.call.core;
+  core.finish(instruction.pipe);
+  core.deferred_copies().flush();
+  return core.admit(instruction);
+}
+
+}  // namespace belay

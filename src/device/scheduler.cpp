@@ -1,0 +1,118 @@
+#include "device/scheduler.h"
+
+#include <algorithm>
+
+#include "belay/support/arithmetic.h"
+#include "belay/support/thread_pool.h"
+#include "device/core.h"
+#include "device/worker.h"
+#include "support/spin.h"
+
+namespace belay {
+namespace {
+
+// The first core's wait, then each other place where cores wait, with their number.
+Fault describe_deadlock(const std::vector<Worker::PausedCore>& paused) {
+  std::vector<Fault::Note> places;
+  std::vector<unsigned> counts;
+  for (const auto& [core, pause] : paused) {
+    const auto place = std::ranges::find(places, pause->site, &Fault::Note::site);
+    if (place != places.end()) {
+      ++counts[place - places.begin()];
+    } else {
+      places.push_back({pause->site, fmt::format("{} waits for {}", core->name(), pause->describe())});
+      counts.push_back(0);
+    }
+  }
+  for (size_t i = 0; i < places.size(); ++i) {
+    if (counts[i] > 0) places[i].message += fmt::format(", and {} more wait here", counts[i]);
+  }
+  return {Rule::Deadlock,
+          Severity::Error,
+          places[0].site,
+          "no core can go on: " + places[0].message,
+          {places.begin() + 1, places.end()}};
+}
+
+}  // namespace
+
+void Scheduler::work(unsigned team_size) {
+  {
+    const std::lock_guard lock(mutex_);
+    team_size_ = team_size;
+  }
+  // Blocks that wait stay on their thread, so each thread leaves the others their share.
+  const uint32_t resident = std::min(launch_.grid.blocks, launch_.block_capacity());
+  Worker(*this, ceil_div(resident, team_size)).run();
+  const std::lock_guard lock(mutex_);
+  ++departed_;
+  advance_epoch();
+}
+
+std::optional<uint32_t> Scheduler::claim_block() {
+  const uint64_t block = next_block_.fetch_add(1, std::memory_order_relaxed);
+  return block < launch_.grid.blocks ? std::optional<uint32_t>(block) : std::nullopt;
+}
+
+void Scheduler::advance_epoch() {
+  ++epoch_;
+  if (idle_.empty()) return;
+  idle_.clear();
+  progress_.notify_all();
+}
+
+void Scheduler::announce_progress() {
+  const std::lock_guard lock(mutex_);
+  advance_epoch();
+}
+
+void Scheduler::abandon() {
+  abandoned_ = true;
+  announce_progress();
+}
+
+void Scheduler::idle(Worker& worker, uint64_t seen, bool polls) {
+  const auto moved_on = [&] { return epoch_ != seen; };
+  if (spin_briefly(moved_on)) return;
+  std::unique_lock lock(mutex_);
+  if (moved_on()) return;
+  idle_.push_back(&worker);
+  if (idle_.size() + departed_ == team_size_) {
+    resolve_standstill();
+  } else if (!polls) {
+    progress_.wait(lock, moved_on);
+  } else if (!progress_.wait_for(lock, std::chrono::milliseconds(10), moved_on)) {
+    std::erase(idle_, &worker);
+  }
+}
+
+// Every other thread is asleep in idle(), so their cores can be looked at.
+void Scheduler::resolve_standstill() {
+  std::vector<Worker::PausedCore> paused;
+  for (const Worker* worker : idle_) worker->list_paused(paused);
+  std::ranges::sort(paused, {}, [](const auto& entry) { return entry.core->id().index; });
+  bool released = false;
+  for (const auto& [core, pause] : paused) {
+    if (pause->kind == Core::Pause::Kind::Trying) released = pause->give_up = true;
+  }
+  if (!released) {
+    report(*paused.front().core, describe_deadlock(paused));
+    abandoned_ = true;
+  }
+  advance_epoch();
+}
+
+void* Scheduler::with_shared_states(FunctionRef<void*(StateTable&)> use) {
+  const std::lock_guard lock(mutex_);
+  return use(shared_states_);
+}
+
+bool execute(const Launch& launch) {
+  Scheduler scheduler(launch);
+  const unsigned threads = std::min({launch.threads, launch.grid.blocks, launch.block_capacity()});
+  run_as_team(threads, [&](unsigned team_size) { scheduler.work(team_size); });
+  for (LaunchObserver* observer : launch.observers) observer->on_finish();
+  return !scheduler.is_abandoned();
+}
+
+}  // namespace belay

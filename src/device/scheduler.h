@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "device/launch.h"
+#include "device/state_table.h"
+
+namespace belay {
+
+class Worker;
+
+// What the threads of one launch share: the blocks still to run, and the knowledge of who is stuck.
+class Scheduler {
+ public:
+  explicit Scheduler(const Launch& launch) : launch_(launch) {}
+
+  // The body of each thread in the launch's team.
+  void work(unsigned team_size);
+
+  const Launch& launch() const { return launch_; }
+  std::optional<uint32_t> claim_block();
+
+  // Counts the events that may have ended a wait.
+  uint64_t epoch() const { return epoch_; }
+  void announce_progress();
+  // Sleeps until the epoch moves on from `seen`, or for a moment if `worker` polls. The last thread to get
+  // here finds that no core can go on.
+  void idle(Worker& worker, uint64_t seen, bool polls);
+
+  void abandon();
+  bool is_abandoned() const { return abandoned_; }
+
+  void* with_shared_states(FunctionRef<void*(StateTable&)> use);
+
+ private:
+  void advance_epoch();
+  void resolve_standstill();
+
+  const Launch& launch_;
+  std::atomic<uint64_t> next_block_ = 0;
+  std::atomic<uint64_t> epoch_ = 0;
+  std::atomic<bool> abandoned_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable progress_;
+  unsigned team_size_ = 0;
+  unsigned departed_ = 0;
+  std::vector<Worker*> idle_;  // Since the last change of epoch.
+  StateTable shared_states_;
+};
+
+}  // namespace belay
