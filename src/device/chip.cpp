@@ -11,16 +11,12 @@
 namespace belay {
 namespace {
 
-constexpr uint32_t KiB = 1024;
-
 constexpr Chip dav_2201(const char* name, const char* family, uint32_t cubes) {
-  return {name,  family,    Arch::Dav2201,
-          cubes, 2 * cubes, {192 * KiB, 512 * KiB, 64 * KiB, 64 * KiB, 128 * KiB, 1 * KiB, 2 * KiB}};
+  return {name, family, Arch::Dav2201, cubes, 2 * cubes, local_sizes(Arch::Dav2201)};
 }
 
 constexpr Chip dav_3510(const char* name, uint32_t cubes) {
-  return {name,  "ascend950", Arch::Dav3510,
-          cubes, 2 * cubes,   {248 * KiB, 512 * KiB, 64 * KiB, 64 * KiB, 256 * KiB, 4 * KiB, 4 * KiB}};
+  return {name, "ascend950", Arch::Dav3510, cubes, 2 * cubes, local_sizes(Arch::Dav3510)};
 }
 
 // A family's name picks its first row.

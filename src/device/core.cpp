@@ -81,6 +81,7 @@ void Core::clear() {
   return_actions_.clear();
   pipes_.clear();
   states_.clear();
+  registers_.clear();
   polls_ = {};
   composite_ = nullptr;
   pause_ = nullptr;

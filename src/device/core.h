@@ -42,12 +42,18 @@ class Core {
     return {memories_.base_of(space), memories_.base_of(space) + chip().bytes_in(space)};
   }
 
-  // A family's registers: value-initialised on first use, and gone when the block ends.
+  // What a family keeps with the core: value-initialised on first use, and gone when the block ends.
   template <class State>
   State& state() {
     return states_.get<State>();
   }
-  // The same for all cores of the launch. The State guards itself against their threads.
+  // The same for masks, modes and other registers that InitSocState and TPipe put back to their defaults.
+  template <class Registers>
+  Registers& registers() {
+    return registers_.get<Registers>();
+  }
+  void reset_registers() { registers_.clear(); }
+  // State for all cores of the launch. The State guards itself against their threads.
   template <class State>
   State& shared_state() {
     return *static_cast<State*>(
@@ -129,6 +135,7 @@ class Core {
   DeferredCopies deferred_{memories_};
   PipeQueues pipes_;
   StateTable states_;
+  StateTable registers_;
   Fiber fiber_{kStackBytes};
 };
 

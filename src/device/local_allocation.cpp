@@ -47,10 +47,14 @@ Region announce_reservation(const Call& call, Space space, Slice slice, const ch
 
 }  // namespace
 
+Slice dynamic_local(const Call& call, Space space) {
+  return {0,
+          call.core->chip().bytes_in(space) - call.core->state<Reservations>().high[static_cast<int>(space)]};
+}
+
 Slice unreserved_local(const Call& call, Space space) {
-  const Reservations& reservations = call.core->state<Reservations>();
-  const uint32_t low = reservations.low[static_cast<int>(space)];
-  return {low, call.core->chip().bytes_in(space) - reservations.high[static_cast<int>(space)] - low};
+  const uint32_t low = call.core->state<Reservations>().low[static_cast<int>(space)];
+  return {low, dynamic_local(call, space).bytes - low};
 }
 
 Slice reserve_local(const Call& call, Space space, Pool* pool, uint64_t bytes, const char* kind) {
@@ -58,8 +62,9 @@ Slice reserve_local(const Call& call, Space space, Pool* pool, uint64_t bytes, c
   Slice slice{0, static_cast<uint32_t>(bytes)};
   if (pool != nullptr) {
     if (pool->used + bytes > pool->whole.bytes) {
-      abort_launch(call, Rule::Capacity, "a {} of {} bytes does not fit a pool of {} bytes with {} in use",
-                   kind, bytes, pool->whole.bytes, pool->used);
+      abort_launch(call, Rule::Capacity,
+                   "a {} of {} bytes does not fit the {} bytes of {} that it draws on, with {} in use", kind,
+                   bytes, pool->whole.bytes, name_of(space), pool->used);
     }
     slice.offset = pool->whole.offset + pool->used;
     pool->used += bytes;
@@ -100,8 +105,7 @@ std::byte* reserve_static(const Call& call, Space space, const void* key, uint64
 
 std::byte* dynamic_ub(const Call& call) {
   std::byte* begin = call.core->memory(Space::UB).begin;
-  const Slice available = unreserved_local(call, Space::UB);
-  return expose(call, {begin, {begin, begin + available.offset + available.bytes}, nullptr, Space::UB});
+  return expose(call, {begin, {begin, begin + dynamic_local(call, Space::UB).bytes}, nullptr, Space::UB});
 }
 
 }  // namespace belay

@@ -21,15 +21,26 @@ constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kRepeatBytes = 256;
 constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 
+struct LocalSizes {
+  uint32_t kibibytes[kLocalSpaceCount];
+
+  constexpr uint32_t operator[](Space space) const { return kibibytes[static_cast<int>(space)] * 1024; }
+};
+
+constexpr LocalSizes local_sizes(Arch arch) {
+  return arch == Arch::Dav2201 ? LocalSizes{{192, 512, 64, 64, 128, 1, 7}}
+                               : LocalSizes{{248, 512, 64, 64, 256, 4, 7}};
+}
+
 struct Chip {
   const char* name;    // "Ascend910B1"
   const char* family;  // "ascend910b"
   Arch arch;
   uint32_t cube_cores;
   uint32_t vector_cores;
-  uint32_t local_bytes[kLocalSpaceCount];
+  LocalSizes local_bytes;
 
-  uint32_t bytes_in(Space space) const { return local_bytes[static_cast<int>(space)]; }
+  uint32_t bytes_in(Space space) const { return local_bytes[space]; }
 };
 
 // Finds a chip by its name or its family's, in any letter case. Throws an Error that lists the known ones.

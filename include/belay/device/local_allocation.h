@@ -21,7 +21,8 @@ struct Pool {
 Slice reserve_local(const Call& call, Space space, Pool* pool, uint64_t bytes, const char* kind);
 // Gives back all that was reserved, static arrays aside.
 void release_local(const Call& call);
-// All of `space` that is not reserved.
+// All of `space` that static arrays leave, and all of that which is not reserved.
+Slice dynamic_local(const Call& call, Space space);
 Slice unreserved_local(const Call& call, Space space);
 
 // The place of an array declared `__ubuf__`, `__cbuf__` and so on: the same for one `key` in one core.

@@ -10,6 +10,9 @@ constexpr uint64_t kSystemWorkspaceBytes = 16 << 20;
 // The calling core's system workspace pointer, null until it is set.
 uint8_t*& system_workspace(const Call& call);
 
+// Puts every family's registers back to their defaults.
+void reset_registers(const Call& call);
+
 // Host time, in the chip's counter ticks.
 int64_t system_cycle(const Call& call);
 

@@ -57,8 +57,8 @@ bool require_allocated(const Call& call, const Buffer* buffer) {
 Queue* create_queue(const Call& call, const void* owner, Space space, QueueRoute route, int32_t depth) {
   Queues& queues = call.core->state<Queues>();
   // Kernels that reset their pipe in a loop would otherwise grow without bound.
-  const auto old =
-      std::ranges::find_if(queues, [&](const Queue& q) { return q.retired && q.owner == owner; });
+  const auto old = std::ranges::find_if(
+      queues, [&](const Queue& q) { return q.retired && q.owner == owner && q.queued.empty(); });
   Queue& queue = old != queues.end() ? *old : queues.emplace_back();
   reclaim_buffers(call, &queue);
   queue = {owner, false, space, route, depth, std::move(queue.records)};

@@ -20,6 +20,8 @@ struct SharedScalarBuffer {
 
 uint8_t*& system_workspace(const Call& call) { return call.core->state<Workspace>().system; }
 
+void reset_registers(const Call& call) { call.core->reset_registers(); }
+
 int64_t system_cycle(const Call& call) {
   const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
   const int64_t nanoseconds_per_tick = call.core->chip().arch == Arch::Dav3510 ? 1 : 20;

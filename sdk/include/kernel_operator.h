@@ -1,0 +1,13 @@
+// The Ascend C kernel API.
+#pragma once
+
+#include "cce/language.h"
+
+#include "basic_api/cache.h"
+#include "basic_api/constants.h"
+#include "basic_api/cross_core_sync.h"
+#include "basic_api/local_mem_allocator.h"
+#include "basic_api/pipe.h"
+#include "basic_api/pipe_sync.h"
+#include "basic_api/system.h"
+#include "basic_api/tensor.h"
