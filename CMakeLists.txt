@@ -7,5 +7,6 @@ option(BELAY_NATIVE_SIMD "Compile SIMD loops for this CPU's best target alone: q
 include(cmake/settings.cmake)
 include(cmake/library.cmake)
 include(cmake/testing.cmake)
+include(cmake/benchmarks.cmake)
 
 belay_add_subdirectories(src sdk ops tests bench)

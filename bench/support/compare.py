@@ -1,0 +1,29 @@
+"""The twin of compare.h, for work that is called from Python."""
+
+import sys
+import time
+from collections.abc import Callable
+from statistics import median
+
+TURNS = 9
+TURN_SECONDS = 0.01
+
+
+def time_turn(work: Callable[[], object]) -> float:
+    work()
+    start = time.perf_counter()
+    runs = 0
+    while (elapsed := time.perf_counter() - start) < TURN_SECONDS or runs == 0:
+        work()
+        runs += 1
+    return elapsed / runs
+
+
+def compare(label: str, baseline: Callable[[], object], belay: Callable[[], object]) -> float | None:
+    """Prints a table row and returns how many times faster Belay is, or None if the label is not selected."""
+    if not all(word in label for word in sys.argv[1:]):
+        return None
+    turns = [(time_turn(baseline), time_turn(belay)) for _ in range(TURNS)]
+    theirs, ours = (median(side) for side in zip(*turns, strict=True))
+    print(f"| {label} | {theirs * 1e6:.1f} µs | {ours * 1e6:.1f} µs | {theirs / ours:.2f}x |", flush=True)
+    return theirs / ours

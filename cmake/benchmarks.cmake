@@ -1,0 +1,24 @@
+# Benchmarks. Each becomes a program in the build's benchmarks folder, which `./dev bench` runs one by one.
+
+add_custom_target(benchmarks)
+set(BELAY_BENCHMARK_DIR "${PROJECT_BINARY_DIR}/benchmarks")
+
+# belay_add_benchmark(NAME [ARCH 2201|3510] [CORE vector|cube] [SOURCES glob...])
+# The target NAME_bench, from the calling folder's *_bench.cpp. With ARCH they are kernel code.
+function(belay_add_benchmark name)
+  belay_add_program(${name}_bench *_bench.cpp ${ARGN})
+  target_link_libraries(${name}_bench PRIVATE belay_bench_support)
+  # As the driver compiles users' kernels; the baselines get the same.
+  target_compile_options(${name}_bench PRIVATE -march=native)
+  set_target_properties(${name}_bench PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${BELAY_BENCHMARK_DIR}")
+  add_dependencies(benchmarks ${name}_bench)
+endfunction()
+
+# A Python script in the calling folder, run with the toolkit and PyTorch active. It may import `compare`.
+function(belay_add_python_benchmark name script)
+  file(GENERATE OUTPUT "${BELAY_BENCHMARK_DIR}/${name}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE CONTENT
+       "#!/usr/bin/env bash
+export PYTHONPATH=\"${PROJECT_SOURCE_DIR}/bench/support\"
+exec \"${PROJECT_SOURCE_DIR}/dev\" exec ${ARGN} python \"${CMAKE_CURRENT_SOURCE_DIR}/${script}\" \"$@\"
+")
+endfunction()
