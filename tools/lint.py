@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import api_table
 import layers
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -66,7 +67,10 @@ def main() -> int:
     files = [file.resolve() for file in arguments.files] or repository_files()
     cxx = [file for file in files if file.suffix in CXX_SUFFIXES]
     python = [file for file in files if file.suffix == ".py"]
+    whole_tree = not arguments.files
     if arguments.format:
+        if whole_tree:
+            api_table.write(ROOT)
         results = [
             run(["clang-format", "-i"], cxx),
             run(["ruff", "check", "--select=I", "--fix"], python),
@@ -79,6 +83,7 @@ def main() -> int:
             run(["ruff", "check"], python),
             mypy(python),
             layers.check(ROOT, cxx),
+            not whole_tree or api_table.check(ROOT),
             clang_tidy(cxx, arguments.build),
         ]
         print(f"lint: {len(cxx)} C++ and {len(python)} Python files, {results.count(False)} checks failed")
