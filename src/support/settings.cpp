@@ -50,6 +50,7 @@ const Settings& settings() {
       .soc = environment_variable("BELAY_SOC"),
       .check = number_variable("BELAY_CHECK", 1, 0, 1) == 1,
       .threads = number_variable("BELAY_THREADS", usable_cpus(), 1, kMaxThreads),
+      .devices = number_variable("BELAY_DEVICES", 8, 1, kMostDevices),
       .defer_copies = number_variable("BELAY_DEFER_COPIES", 1, 0, 1) == 1,
       .cache = cache_folder(),
   };

@@ -6,11 +6,14 @@
 
 namespace belay {
 
+constexpr int kMostDevices = 64;
+
 // The BELAY_* variables, read once. Throws an Error that names a variable whose value makes no sense.
 struct Settings {
   std::optional<std::string> soc;  // BELAY_SOC
   bool check;                      // BELAY_CHECK
   unsigned threads;                // BELAY_THREADS; by default, the CPUs that the process may use.
+  unsigned devices;                // BELAY_DEVICES
   bool defer_copies;               // BELAY_DEFER_COPIES
   std::filesystem::path cache;     // BELAY_CACHE; by default, belay/compiled in the user's cache folder.
 };
