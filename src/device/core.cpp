@@ -13,6 +13,7 @@ namespace {
 
 // A copy no longer than this may be a look at other cores' flags, a block for each.
 constexpr uint64_t kLargestPollBytes = 4096;
+constexpr size_t kExposuresKept = 32;
 
 }  // namespace
 
@@ -85,6 +86,8 @@ void Core::clear() {
   polls_ = {};
   composite_ = nullptr;
   pause_ = nullptr;
+  unsettled_ = nullptr;
+  exposed_.clear();
 }
 
 void* Core::with_shared_states(FunctionRef<void*(StateTable&)> use) {
@@ -92,6 +95,7 @@ void* Core::with_shared_states(FunctionRef<void*(StateTable&)> use) {
 }
 
 bool Core::observe(const Instruction& instruction) {
+  settle();
   for (const Operand& operand : instruction) {
     if (operand.region.space != Space::Global) continue;
     if (operand.access == Access::Write) {
@@ -125,6 +129,7 @@ bool Core::admit_scalar(const Call& call, const Region& region, uint32_t bytes, 
     note_global_read(call, region.data);
   }
   if (!is_observed()) return true;
+  settle();
   if (access == Access::Update) {
     // A reference may be read or written. Calling it a read of written bytes can raise no false error.
     if (region.space != Space::Global && region.bounds.contains(extent)) {
@@ -143,6 +148,21 @@ void Core::expose(const Call& call, const Region& region) {
     memories_.note_write(region.bounds);
   }
   notify(&CoreObserver::on_expose, call, region);
+  if (region.space == Space::Global || !is_observed()) return;
+  std::erase_if(exposed_, [&](Extent known) {
+    return known.begin == region.bounds.begin && known.end == region.bounds.end;
+  });
+  if (exposed_.size() == kExposuresKept) exposed_.erase(exposed_.begin());
+  exposed_.push_back(region.bounds);
+}
+
+std::optional<Extent> Core::exposed_around(const std::byte* address) const {
+  std::optional<Extent> found;
+  for (const Extent tensor : exposed_) {
+    if (tensor.begin <= address && address < tensor.end && (!found || tensor.end > found->end))
+      found = tensor;
+  }
+  return found;
 }
 
 void Core::pause(Pause& reason) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "belay/device/instruction.h"
@@ -70,10 +72,23 @@ class Core {
   // The same for GetValue and SetValue.
   bool admit_scalar(const Call& call, const Region& region, uint32_t bytes, Access access);
   void expose(const Call& call, const Region& region);
+  // The farthest-reaching of the local tensors lately exposed that hold `address`. Kept only for observers.
+  std::optional<Extent> exposed_around(const std::byte* address) const;
+
+  // For accesses that inlined code makes and describes later: `action` runs once, before observers see
+  // anything else and before a pipe stalls.
+  void before_next_event(void (*action)(Core&)) {
+    settle();
+    unsettled_ = action;
+  }
+  void settle() {
+    if (unsettled_ != nullptr) std::exchange(unsettled_, nullptr)(*this);
+  }
 
   bool is_observed() const { return !observers_.empty(); }
   template <class... Parameters, class... Args>
   void notify(void (CoreObserver::*event)(Parameters...), const Args&... args) {
+    settle();
     for (const auto& observer : observers_) (*observer.*event)(args...);
   }
 
@@ -130,6 +145,8 @@ class Core {
   Pause* pause_ = nullptr;
   std::vector<std::unique_ptr<CoreObserver>> observers_;
   std::vector<std::function<void()>> return_actions_;
+  void (*unsettled_)(Core&) = nullptr;
+  std::vector<Extent> exposed_;
   PollDetector polls_;
   LocalMemories memories_;
   DeferredCopies deferred_{memories_};

@@ -8,6 +8,7 @@
 namespace belay {
 
 void PipeQueues::hold(Pipe pipe, std::function<void()> action, Wait wait) {
+  if (wait.ready) wait.call.core->settle();
   queues_[static_cast<int>(pipe)].push_back({std::move(action), std::move(wait)});
   stalled_ |= 1U << static_cast<int>(pipe);
 }

@@ -47,7 +47,8 @@ enum class RoundMode : uint8_t {
   CAST_ROUND,
   CAST_TRUNC,
   CAST_ODD,
-  CAST_HYBRID
+  CAST_HYBRID,
+  UNKNOWN = 0xFF
 };
 
 }  // namespace AscendC
@@ -55,8 +56,9 @@ enum class RoundMode : uint8_t {
 namespace belay {
 
 constexpr Rounding rounding_of(AscendC::RoundMode mode) {
-  return mode == AscendC::RoundMode::CAST_NONE ? Rounding::NearestEven
-                                               : static_cast<Rounding>(static_cast<int>(mode) - 1);
+  return mode == AscendC::RoundMode::CAST_NONE || mode == AscendC::RoundMode::UNKNOWN
+             ? Rounding::NearestEven
+             : static_cast<Rounding>(static_cast<int>(mode) - 1);
 }
 
 }  // namespace belay
