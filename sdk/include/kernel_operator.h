@@ -11,3 +11,4 @@
 #include "basic_api/pipe_sync.h"
 #include "basic_api/system.h"
 #include "basic_api/tensor.h"
+#include "basic_api/vector_registers.h"

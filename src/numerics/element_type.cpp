@@ -10,7 +10,7 @@ const char* name_of(ElementType type) {
       "uint8_t",      "uint16_t",   "uint32_t",   "uint64_t",   "fp4x2_e1m2_t", "fp4x2_e2m1_t",
       "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t", "hifloat8_t", "half",         "bfloat16_t",
       "float",        "double",     "complex32",  "complex64",  "complex128"};
-  static_assert(std::size(kNames) == static_cast<size_t>(ElementType::C128) + 1);
+  static_assert(std::size(kNames) == kElementTypeCount);
   return kNames[static_cast<size_t>(type)];
 }
 

@@ -32,6 +32,8 @@ enum class ElementType : uint8_t {
   C128,
 };
 
+constexpr unsigned kElementTypeCount = static_cast<unsigned>(ElementType::C128) + 1;
+
 constexpr unsigned bits_of(ElementType type) {
   using E = ElementType;
   switch (type) {
@@ -71,6 +73,16 @@ constexpr bool is_integer(ElementType type) { return ElementType::I4 <= type && 
 constexpr bool is_float(ElementType type) { return ElementType::F4E1M2 <= type && type <= ElementType::F64; }
 constexpr bool is_complex(ElementType type) { return type >= ElementType::C32; }
 
+// The type of a complex number's parts. A real type is its own.
+constexpr ElementType real_type_of(ElementType type) {
+  using E = ElementType;
+  return type == E::C32 ? E::F16 : type == E::C64 ? E::F32 : type == E::C128 ? E::F64 : type;
+}
+
+constexpr ElementType integer_type(unsigned bits, bool is_signed) {
+  return ElementType(int(is_signed ? ElementType::I8 : ElementType::U8) + __builtin_ctz(bits / 8));
+}
+
 // As kernels spell it: "half", "int8_t".
 const char* name_of(ElementType type);
 
@@ -83,8 +95,7 @@ using ElementTypeIs = std::integral_constant<ElementType, type>;
 
 template <class T>
 struct ElementTypeOf<T, std::enable_if_t<std::is_integral_v<T>>>
-    : ElementTypeIs<ElementType(int(std::is_signed_v<T> ? ElementType::I8 : ElementType::U8) +
-                                __builtin_ctz(sizeof(T)))> {};
+    : ElementTypeIs<integer_type(8 * sizeof(T), std::is_signed_v<T>)> {};
 template <>
 struct ElementTypeOf<bool> : ElementTypeIs<ElementType::Bool> {};
 template <>

@@ -63,6 +63,12 @@ struct Unpacked {
   uint64_t significand;
 };
 
+// Such rounding stops at the largest finite value.
+constexpr bool rounds_inward(Rounding rounding, bool negative) {
+  return rounding == Rounding::Truncate || rounding == Rounding::Odd ||
+         rounding == (negative ? Rounding::Ceil : Rounding::Floor);
+}
+
 constexpr uint32_t encode_regular(const FloatFormat& format, Unpacked x, Rounding rounding,
                                   Overflow overflow) {
   if (x.is_nan()) return overflow == Overflow::Saturate ? 0 : format.nan;
@@ -74,10 +80,9 @@ constexpr uint32_t encode_regular(const FloatFormat& format, Unpacked x, Roundin
       (static_cast<uint64_t>(exponent - lowest) << format.mantissa_bits) +
       shift_rounded(x.significand, 52 - format.mantissa_bits + exponent - x.exponent, x.negative, rounding);
   if (code <= format.largest) return sign | static_cast<uint32_t>(code);
-  const bool rounds_inward = rounding == Rounding::Truncate || rounding == Rounding::Odd ||
-                             rounding == (x.negative ? Rounding::Ceil : Rounding::Floor);
   const uint32_t beyond = format.infinity ? format.infinity : format.nan;
-  const bool saturates = overflow != Overflow::Natural || !beyond || (rounds_inward && !x.is_infinite());
+  const bool saturates =
+      overflow != Overflow::Natural || !beyond || (rounds_inward(rounding, x.negative) && !x.is_infinite());
   return sign | (saturates ? format.largest : beyond);
 }
 
@@ -145,7 +150,8 @@ constexpr uint32_t encode_e8m0(Unpacked x, Rounding rounding, Overflow overflow)
   if (x.is_nan()) return overflow == Overflow::Saturate ? 0 : 0xFF;
   if (x.exponent < -127) return 0;
   const uint64_t code = x.exponent + 126 + shift_rounded(x.significand, 52, false, rounding);
-  return code < 0xFF ? static_cast<uint32_t>(code) : overflow == Overflow::Natural ? 0xFF : 0xFE;
+  if (code < 0xFF) return static_cast<uint32_t>(code);
+  return overflow != Overflow::Natural || (rounds_inward(rounding, false) && !x.is_infinite()) ? 0xFE : 0xFF;
 }
 
 }  // namespace detail

@@ -20,35 +20,67 @@ struct Source {
 
   const void* data;
   bool is_scalar;
+
+  // The same source from element `first` on.
+  Source from(size_t first, unsigned bits) const {
+    return is_scalar ? *this : Source(static_cast<const std::byte*>(data) + first * bits / 8);
+  }
 };
 
 inline Source scalar(const void* element) { return {element, true}; }
 
 struct LoopBody;
 
+struct LoopMode {
+  Rounding rounding = Rounding::NearestEven;
+  Overflow overflow = Overflow::Natural;
+};
+
 // Elements of under 8 bits are packed, the first in the low bits. The destination may be a source whose
 // elements are at least as wide, but must not overlap one in any other way.
 class Loop {
  public:
   Loop() = default;
-  // If `then` is given, it takes the result of `body` as its only source.
-  Loop(const LoopBody* body, Rounding rounding, Overflow overflow, const LoopBody* then = nullptr)
-      : body_(body), then_(then), rounding_(rounding), overflow_(overflow) {}
+  explicit Loop(const LoopBody* body, LoopMode mode = {}) : stage_count_(body != nullptr) {
+    bodies_[0] = body;
+    modes_[0] = mode;
+  }
+
+  // Passes the result through `body`, which has one source.
+  Loop& then(const LoopBody* body, LoopMode mode = {}) {
+    bodies_[stage_count_] = body;
+    modes_[stage_count_++] = mode;
+    return *this;
+  }
+  // Takes each element to be two lanes: a complex number's parts.
+  Loop& in_pairs() {
+    lanes_per_element_ = 2;
+    return *this;
+  }
 
   // False if the operation does not exist for the types asked for.
-  explicit operator bool() const { return body_ != nullptr; }
+  explicit operator bool() const { return stage_count_ != 0; }
 
-  void operator()(size_t count, void* destination, Source a, Source b = {}, Source c = {}) const;
+  unsigned result_bits() const;
+  unsigned source_bits(unsigned source) const;  // 0 if there is no such source.
+
+  void operator()(size_t count, void* destination, Source a, Source b = {}, Source c = {}) const {
+    const Source sources[] = {a, b, c};
+    run(count, static_cast<std::byte*>(destination), sources);
+  }
+  void run(size_t count, std::byte* destination, const Source (&sources)[3]) const;
 
  private:
-  const LoopBody* body_ = nullptr;
-  const LoopBody* then_ = nullptr;
-  Rounding rounding_ = Rounding::NearestEven;
-  Overflow overflow_ = Overflow::Natural;
+  static constexpr int kMaxStages = 4;
+
+  const LoopBody* bodies_[kMaxStages];
+  LoopMode modes_[kMaxStages];
+  uint8_t stage_count_ = 0;
+  uint8_t lanes_per_element_ = 1;
 };
 
-// Sources and result are of `type`. Saturation applies to 16-bit floats, and to Add, Sub, Mul, Abs and Neg on
-// integers.
+// Sources and result are of `type`, but the Abs of a complex number is real. Saturation applies to 16-bit
+// floats, and to Add, Sub, Mul, Abs and Neg on integers.
 Loop arithmetic_loop(Op op, ElementType type, Overflow overflow = Overflow::Natural);
 
 // Writes one bit for each pair of elements.
@@ -58,6 +90,7 @@ Loop compare_loop(Comparison comparison, ElementType type);
 Loop select_loop(ElementType type);
 
 // Between any two real types, or two complex ones. It rounds once. Within one type it copies.
+// Floats of 32 bits and more never saturate.
 Loop convert_loop(ElementType to, ElementType from, Rounding rounding = Rounding::NearestEven,
                   Overflow overflow = Overflow::Natural);
 

@@ -20,7 +20,7 @@ enum class Op : uint8_t {
   Add,
   Sub,
   Mul,
-  Div,
+  Div,  // Guess: an integer divided by zero has all bits set.
   Max,  // NaN if either is.
   Min,
   And,
@@ -30,7 +30,7 @@ enum class Op : uint8_t {
   ShiftRight,  // Arithmetic for signed types.
   ShiftRightRounded,
   MulHigh,
-  LeakyRelu,  // a < 0 ? a * b : a
+  LeakyRelu,  // a > 0 || a is +0 ? a : a * b
   AddRelu,
   SubRelu,
   AbsSub,
@@ -40,9 +40,15 @@ enum class Op : uint8_t {
   MulAddRelu,
 };
 
+constexpr unsigned kOpCount = static_cast<unsigned>(Op::MulAddRelu) + 1;
+
 constexpr unsigned arity_of(Op op) { return op < Op::Add ? 1 : op < Op::MulAdd ? 2 : 3; }
 
-// In the order of the vendor's CMPMODE.
-enum class Comparison : uint8_t { Less, Greater, Equal, LessEqual, GreaterEqual, NotEqual };
+constexpr bool is_bitwise(Op op) { return op == Op::Not || op == Op::And || op == Op::Or || op == Op::Xor; }
+
+// The first six are in the order of the vendor's CMPMODE. Only NotEqual holds for NaN.
+enum class Comparison : uint8_t { Less, Greater, Equal, LessEqual, GreaterEqual, NotEqual, LessOrGreater };
+
+constexpr unsigned kComparisonCount = static_cast<unsigned>(Comparison::LessOrGreater) + 1;
 
 }  // namespace belay

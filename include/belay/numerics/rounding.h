@@ -11,7 +11,7 @@ enum class Rounding : uint8_t {
   NearestAway,
   Truncate,
   Odd,    // Truncates, and sets the last bit if anything was lost.
-  Hybrid  // HiFloat8's mix of NearestAway and stochastic rounding. NearestAway for any other format.
+  Hybrid  // The card's partly random rounding to HiFloat8. Here it is NearestAway, one of its outcomes.
 };
 
 // What becomes of a result that its type cannot hold.

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "belay/numerics/loops.h"
+
+namespace belay {
+
+// The most bytes of an operand that a body handles in one step.
+constexpr size_t kMaxStepBytes = 128;
+
+// A source as a body walks it. A scalar is one step's worth of copies, with a stride of zero.
+struct Cursor {
+  const std::byte* data;
+  size_t stride;
+};
+
+// The inner loop of one operation for one SIMD target. It sees whole steps only: Loop pads the tail.
+struct LoopBody {
+  void (*run)(size_t steps, std::byte* destination, const Cursor* sources, LoopMode mode);
+  uint8_t log2_step;  // Of the lanes in a step.
+  uint8_t result_bits;
+  uint8_t source_bits[3];
+};
+
+// A table of make.template operator()<Key(i)>() for each i.
+template <class Key, size_t kCount, class Make>
+constexpr auto tabulate(Make make) {
+  return [&]<size_t... i>(std::index_sequence<i...>) {
+    return std::array{make.template operator()<static_cast<Key>(i)>()...};
+  }(std::make_index_sequence<kCount>{});
+}
+
+// Looks a body up in such a table. Entries that do not exist have no `run`.
+template <class Table, class Key, class... Keys>
+const LoopBody* body_at(const Table& table, Key key, Keys... keys) {
+  const auto& entry = table[static_cast<size_t>(key)];
+  if constexpr (sizeof...(keys) > 0) {
+    return body_at(entry, keys...);
+  } else {
+    return entry.run ? &entry : nullptr;
+  }
+}
+
+// Turns the infinities of a 16-bit float into its largest values, and NaN into 0 unless the mode keeps it.
+const LoopBody* saturation_body(ElementType type);
+
+}  // namespace belay

@@ -1,0 +1,112 @@
+#include "belay/numerics/loops.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "numerics/loop_body.h"
+
+namespace belay {
+namespace {
+
+using StepBuffer = std::byte[kMaxStepBytes];
+
+// Lanes that pass through all stages together, so that what lies between stays in the nearest cache.
+constexpr size_t kChunkLanes = 512;
+
+void fill_step(StepBuffer& buffer, const void* element, unsigned bits) {
+  uint64_t words[2] = {};
+  const auto spread = [&]<class T>(T value, T ones = T(~T{0})) {
+    std::memcpy(&value, element, sizeof(T));
+    words[0] = words[1] = (value & ones) * (~uint64_t{0} / ones);
+  };
+  if (bits == 32) {
+    spread(uint32_t{});
+  } else if (bits == 16) {
+    spread(uint16_t{});
+  } else if (bits == 64) {
+    spread(uint64_t{});
+  } else if (bits == 128) {
+    std::memcpy(words, element, sizeof(words));
+  } else {
+    spread(uint8_t{}, static_cast<uint8_t>((1u << bits) - 1));
+  }
+  for (size_t offset = 0; offset < kMaxStepBytes; offset += sizeof(words))
+    std::memcpy(buffer + offset, words, sizeof(words));
+}
+
+// Leaves the rest of a last, partly written byte as it is.
+void copy_bits(std::byte* to, const std::byte* from, size_t bits) {
+  std::memcpy(to, from, bits / 8);
+  if (bits % 8 == 0) return;
+  const auto written = static_cast<std::byte>((1 << bits % 8) - 1);
+  to[bits / 8] = (to[bits / 8] & ~written) | (from[bits / 8] & written);
+}
+
+void run_tail(const LoopBody& body, LoopMode mode, size_t steps_done, size_t lanes, std::byte* destination,
+              const Cursor* sources) {
+  alignas(64) StepBuffer padded[3], result;
+  Cursor tails[3];
+  for (int i = 0; i < 3 && body.source_bits[i]; ++i) {
+    tails[i] = sources[i];
+    if (sources[i].stride == 0) continue;
+    std::memset(padded[i], 0, kMaxStepBytes);
+    std::memcpy(padded[i], sources[i].data + steps_done * sources[i].stride,
+                (lanes * body.source_bits[i] + 7) / 8);
+    tails[i].data = padded[i];
+  }
+  body.run(1, result, tails, mode);
+  copy_bits(destination + (steps_done << body.log2_step) * body.result_bits / 8, result,
+            lanes * body.result_bits);
+}
+
+void run_stage(const LoopBody& body, LoopMode mode, size_t lanes, std::byte* destination,
+               const Cursor* sources) {
+  const size_t steps = lanes >> body.log2_step;
+  if (steps) body.run(steps, destination, sources, mode);
+  if (const size_t rest = lanes - (steps << body.log2_step))
+    run_tail(body, mode, steps, rest, destination, sources);
+}
+
+Cursor array_cursor(const LoopBody& body, unsigned source, const void* data) {
+  return {static_cast<const std::byte*>(data), (size_t{body.source_bits[source]} << body.log2_step) / 8};
+}
+
+}  // namespace
+
+unsigned Loop::result_bits() const { return bodies_[stage_count_ - 1]->result_bits * lanes_per_element_; }
+
+unsigned Loop::source_bits(unsigned source) const {
+  return bodies_[0]->source_bits[source] * lanes_per_element_;
+}
+
+void Loop::run(size_t count, std::byte* destination, const Source (&sources)[3]) const {
+  const LoopBody& first = *bodies_[0];
+  const size_t lanes = count * lanes_per_element_;
+  alignas(64) StepBuffer scalars[3];
+  Cursor cursors[3] = {};
+  for (unsigned i = 0; i < 3 && first.source_bits[i]; ++i) {
+    if (sources[i].is_scalar) fill_step(scalars[i], sources[i].data, source_bits(i));
+    cursors[i] = sources[i].is_scalar ? Cursor{scalars[i], 0} : array_cursor(first, i, sources[i].data);
+  }
+  if (stage_count_ == 1) return run_stage(first, modes_[0], lanes, destination, cursors);
+
+  alignas(64) std::byte between[2][kChunkLanes * sizeof(double)];
+  for (size_t done = 0; done < lanes; done += kChunkLanes) {
+    const size_t chunk = std::min(kChunkLanes, lanes - done);
+    run_stage(first, modes_[0], chunk, between[0], cursors);
+    for (Cursor& cursor : cursors) cursor.data += (kChunkLanes >> first.log2_step) * cursor.stride;
+    for (int stage = 1; stage < stage_count_; ++stage) {
+      const LoopBody& body = *bodies_[stage];
+      const Cursor previous = array_cursor(body, 0, between[(stage - 1) % 2]);
+      std::byte* result =
+          stage + 1 == stage_count_ ? destination + done * body.result_bits / 8 : between[stage % 2];
+      run_stage(body, modes_[stage], chunk, result, &previous);
+    }
+  }
+}
+
+void fill(ElementType type, size_t count, void* destination, const void* element) {
+  convert_loop(type, type)(count, destination, scalar(element));
+}
+
+}  // namespace belay
