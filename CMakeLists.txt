@@ -6,6 +6,7 @@ option(BELAY_NATIVE_SIMD "Compile SIMD loops for this CPU's best target alone: q
 
 include(cmake/settings.cmake)
 include(cmake/library.cmake)
+include(cmake/toolkit.cmake)
 include(cmake/testing.cmake)
 include(cmake/benchmarks.cmake)
 

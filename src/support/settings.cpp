@@ -53,6 +53,7 @@ const Settings& settings() {
       .devices = number_variable("BELAY_DEVICES", 8, 1, kMostDevices),
       .defer_copies = number_variable("BELAY_DEFER_COPIES", 1, 0, 1) == 1,
       .cache = cache_folder(),
+      .cache_megabytes = number_variable("BELAY_CACHE_MB", 2048, 0, 1 << 30),
   };
   return *read;
 }

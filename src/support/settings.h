@@ -16,6 +16,7 @@ struct Settings {
   unsigned devices;                // BELAY_DEVICES
   bool defer_copies;               // BELAY_DEFER_COPIES
   std::filesystem::path cache;     // BELAY_CACHE; by default, belay/compiled in the user's cache folder.
+  unsigned cache_megabytes;        // BELAY_CACHE_MB
 };
 const Settings& settings();
 

@@ -1,0 +1,95 @@
+# The toolkit tree, laid out as CANN projects expect. In the build folder its headers and CMake files are
+# links to the sources, so that an edit takes effect at once. Every other link is relative.
+
+# One library answers to all these names.
+set(BELAY_LIBRARY_ALIASES
+    acl_op_compiler acl_rt acl_rtc alog ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec
+    error_manager exe_graph ge_common ge_compiler ge_runner graph graph_base hccl hcomm metadef mmpa msprofiler
+    nnopbase op_common opp_registry ops_base platform profapi register rt2_registry runtime slog tiling_api
+    unified_dlog)
+# Projects name these by their full path.
+set(BELAY_ARCHIVE_ALIASES ascendc_runtime rt2_registry tiling_api)
+
+set(host_folder "${CMAKE_SYSTEM_PROCESSOR}-linux")
+# LINK=TARGET, both from the toolkit's root.
+set(BELAY_TOOLKIT_LINKS
+    bin/ccec=bin/bisheng
+    lib=lib64
+    pkg_inc=include
+    asc/include=include
+    compiler/bin=bin
+    compiler/include=include
+    compiler/lib64=lib64
+    compiler/ccec_compiler/bin=bin
+    compiler/tikcpp/ascendc_kernel_cmake=cmake
+    compiler/tikcpp/tikcfw=include
+    runtime/include=include
+    runtime/lib64=lib64
+    acllib/include=include
+    acllib/lib64=lib64
+    tools/bisheng_compiler/bin=bin
+    tools/ccec_compiler/bin=bin
+    tools/tikcpp/ascendc_kernel_cmake=cmake
+    tools/tikcpp/tikcfw=include
+    tools/tikicpulib/lib/cmake=cmake
+    tools/tikicpulib/lib/include=include
+    toolkit/tools=tools
+    opp/built-in/op_proto/inc=include
+    ${host_folder}/bin=bin
+    ${host_folder}/devlib=lib64
+    ${host_folder}/include=include
+    ${host_folder}/lib64=lib64
+    ${host_folder}/pkg_inc=include
+    ${host_folder}/asc=asc
+    ${host_folder}/ascendc/include/basic_api=include
+    ${host_folder}/ascendc/include/highlevel_api=include
+    ${host_folder}/tikcpp=tools/tikcpp)
+foreach(name IN LISTS BELAY_LIBRARY_ALIASES)
+  list(APPEND BELAY_TOOLKIT_LINKS lib64/lib${name}.so=lib64/libbelay.so)
+endforeach()
+
+function(belay_link_into_toolkit link target)
+  cmake_path(GET link PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${BELAY_TOOLKIT_DIR}/${folder}")
+  file(CREATE_LINK "${target}" "${BELAY_TOOLKIT_DIR}/${link}" SYMBOLIC)
+endfunction()
+
+function(belay_lay_out_toolkit)
+  file(REMOVE_RECURSE "${BELAY_TOOLKIT_DIR}/include")
+  file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/*" "${PROJECT_SOURCE_DIR}/sdk/include/*")
+  foreach(header IN LISTS headers)
+    cmake_path(GET header FILENAME name)
+    belay_link_into_toolkit("include/${name}" "${header}")
+  endforeach()
+  belay_link_into_toolkit(cmake "${PROJECT_SOURCE_DIR}/sdk/cmake")
+  configure_file("${PROJECT_SOURCE_DIR}/sdk/set_env.sh" "${BELAY_TOOLKIT_DIR}/set_env.sh" COPYONLY)
+  file(CONFIGURE OUTPUT "${BELAY_TOOLKIT_DIR}/bin/setenv.bash" CONTENT [[source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../set_env.sh"
+]] @ONLY)
+  file(MAKE_DIRECTORY "${BELAY_TOOLKIT_DIR}/opp/vendors")
+
+  file(REAL_PATH "${CMAKE_CXX_COMPILER}" clang)
+  cmake_path(GET clang PARENT_PATH llvm)
+  cmake_path(GET llvm PARENT_PATH llvm)
+  belay_link_into_toolkit(llvm "${llvm}")
+
+  foreach(pair IN LISTS BELAY_TOOLKIT_LINKS)
+    string(REGEX MATCH "(.*)=(.*)" pair "${pair}")
+    cmake_path(GET CMAKE_MATCH_1 PARENT_PATH folder)
+    file(RELATIVE_PATH target "/${folder}" "/${CMAKE_MATCH_2}")
+    belay_link_into_toolkit("${CMAKE_MATCH_1}" "${target}")
+  endforeach()
+  foreach(name IN LISTS BELAY_ARCHIVE_ALIASES)
+    # A linker script in place of an archive.
+    file(CONFIGURE OUTPUT "${BELAY_TOOLKIT_DIR}/lib64/lib${name}.a" CONTENT "INPUT(libbelay.so)\n")
+  endforeach()
+endfunction()
+belay_lay_out_toolkit()
+
+add_custom_target(toolkit ALL)
+add_dependencies(toolkit belay)
+
+# Puts an executable target into the toolkit's bin/.
+function(belay_add_command target)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${BELAY_TOOLKIT_DIR}/bin")
+  add_dependencies(toolkit ${target})
+endfunction()

@@ -1,0 +1,12 @@
+# find_package(ASC): makes ASC a language that project() can enable, and adds the operator package commands.
+include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}/language")
+if(NOT ASCEND_CANN_PACKAGE_PATH)
+  set(ASCEND_CANN_PACKAGE_PATH "${BELAY_TOOLKIT}")
+endif()
+
+# Host code that the C++ compiler builds finds the toolkit too.
+include_directories(SYSTEM "${BELAY_TOOLKIT}/include")
+link_directories("${BELAY_TOOLKIT}/lib64")
+
+include("${CMAKE_CURRENT_LIST_DIR}/packages.cmake" OPTIONAL)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "belay/device/chip.h"
+#include "support/process.h"
+
+namespace belay {
+
+// How Ascend C sources are compiled.
+struct CompileOptions {
+  std::optional<Arch> arch;
+  bool simt = false;
+  bool auto_sync = true;
+  bool separate = false;            // -dc: kernels may call device functions of other files.
+  bool legacy = false;              // The conventions of ascendc_library.
+  std::vector<std::string> macros;  // "-DNAME=VALUE" and "-UNAME", in order.
+  std::vector<std::filesystem::path> include_folders;
+  std::vector<std::filesystem::path> forced_includes;
+  Command search;        // The options that gave the two lists above.
+  Command dependencies;  // -MD and its kin.
+  Command warnings;
+  Command code;  // All the rest, which a precompiled header must share.
+};
+
+// One command line of bisheng.
+struct Invocation {
+  enum class Goal { Program, StaticLibrary, Object, Text };  // Text: -E, -S, -fsyntax-only and the like.
+  enum class Language { AscendC, Host, Linker };
+  struct Input {
+    std::string text;  // A file, or an option whose place among the linker's files matters.
+    Language language;
+    std::string host_language;  // From -x, if it was given.
+  };
+
+  Goal goal = Goal::Program;
+  Command text_options;  // Those that made the goal Text.
+  std::vector<Input> inputs;
+  std::optional<std::filesystem::path> output;
+  CompileOptions compile;
+};
+
+// Throws an Error that names an option that makes no sense. Options that it does not know go to clang.
+Invocation parse_invocation(const Command& arguments);
+
+// "--npu-arch=dav-2201"
+std::string arch_option(Arch arch);
+
+}  // namespace belay

@@ -1,0 +1,130 @@
+#include "compiler/precompiled_header.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+#include <utility>
+
+#include "compiler/cache.h"
+#include "compiler/toolkit.h"
+#include "support/files.h"
+
+namespace belay {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::set<std::string, std::less<>>;
+
+const Command kLanguageHeaders = {"cce/language.h", "belay/runtime/kernel_stub.h"};
+// What nearly every program that prints includes, directly or through the toolkit that it was written for.
+const Command kHostHeaders = {"algorithm", "fstream", "iomanip", "iostream", "iterator", "string", "vector"};
+
+Command headers_for(const Unit& unit) {
+  Command headers = kLanguageHeaders;
+  if (unit.includes("iostream") || unit.includes("fstream")) append(headers, kHostHeaders);
+  if (unit.includes("kernel_operator.h")) headers.emplace_back("kernel_operator.h");
+  return headers;
+}
+
+// The macros that the toolkit's headers test in their conditionals.
+Names configuration_macros(const std::vector<fs::path>& headers) {
+  Names names;
+  for (const fs::path& header : headers) {
+    if (!header.string().starts_with(toolkit_root().string())) continue;
+    const std::string text = read_file(header);
+    const Tokens tokens(text);
+    for (size_t at = 0; at < tokens.end(); ++at) {
+      if (!tokens.directive(at).starts_with("if") && !tokens.directive(at).starts_with("elif")) continue;
+      for (size_t word = at + 2; word < tokens.end(); word = tokens.next(word)) {
+        if (tokens.is_identifier(word)) names.emplace(tokens.text(word));
+      }
+    }
+  }
+  return names;
+}
+
+struct Precompiled {
+  fs::path file;
+  Names configuration;
+};
+
+Precompiled precompile(const Command& clang, const Command& headers) {
+  Command key = clang;
+  append(key, headers);
+  const fs::path folder = cached_folder(key, [&](const fs::path& into) {
+    write_file(into / "prelude.h", fmt::format("#include <{}>\n", fmt::join(headers, ">\n#include <")));
+    Command command = clang;
+    // The cache compares contents, so a header that was only touched must not upset clang.
+    append(command, {"-xc++-header", into / "prelude.h", "-o", into / "prelude.pch", "-MD", "-MF",
+                     into / "prelude.d", "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"});
+    run_checked(command);
+    std::vector<fs::path> inputs = read_dependencies(into / "prelude.d");
+    std::erase(inputs, into / "prelude.h");
+    write_file(into / "macros", fmt::to_string(fmt::join(configuration_macros(inputs), "\n")));
+    return inputs;
+  });
+  std::istringstream macros(read_file(folder / "macros"));
+  return {folder / "prelude.pch", Names(std::istream_iterator<std::string>(macros), {})};
+}
+
+bool configures_system_headers(std::string_view macro) {
+  return macro == "NDEBUG" || macro.starts_with("_GLIBCXX") ||
+         (macro.starts_with('_') && (macro.ends_with("_SOURCE") || macro.ends_with("_BITS")));
+}
+
+// Whether the unit's own text sets a macro that the precompiled headers were meant to see.
+bool configures_in_source(const Unit& unit, const Names& configuration) {
+  return std::ranges::any_of(unit.files(), [&](const SourceFile& file) {
+    for (size_t at = 0; at < file.tokens.end(); ++at) {
+      if (file.tokens.directive(at) != "define" && file.tokens.directive(at) != "undef") continue;
+      const std::string_view macro = file.tokens.text(at + 2);
+      if (configuration.contains(macro) || configures_system_headers(macro)) return true;
+    }
+    return false;
+  });
+}
+
+}  // namespace
+
+Command prelude_options(const Unit& unit, const CompileOptions& options, const Command& clang) {
+  const Command headers = headers_for(unit);
+  Precompiled precompiled = precompile(clang, headers);
+  if (configures_in_source(unit, precompiled.configuration)) return plain_prelude_options();
+
+  Command configured = clang;
+  for (const std::string& macro : options.macros) {
+    const std::string name = macro.substr(2, macro.find('=') - 2);
+    if (precompiled.configuration.contains(name) || configures_system_headers(name))
+      configured.push_back(macro);
+  }
+  if (configured != clang) precompiled = precompile(configured, headers);
+  return {"-include-pch", precompiled.file};
+}
+
+Command plain_prelude_options() {
+  Command options;
+  for (const std::string& header : kLanguageHeaders)
+    append(options, {"-include", toolkit_root() / "include" / header});
+  return options;
+}
+
+std::vector<fs::path> read_dependencies(const fs::path& rule) {
+  const std::string text = read_file(rule);
+  std::vector<fs::path> files;
+  std::string name;
+  for (size_t at = text.find(": ") + 1; at < text.size(); ++at) {
+    const std::string_view pair = std::string_view(text).substr(at, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
+      name += text[++at];
+    } else if (text[at] != ' ' && text[at] != '\n' && pair != "\\\n") {
+      name += text[at];
+    } else if (!name.empty()) {
+      files.emplace_back(std::exchange(name, ""));
+    }
+  }
+  return files;
+}
+
+}  // namespace belay

@@ -1,0 +1,119 @@
+// An array declared in a local memory becomes a reference into the running core's memory:
+//
+//   __ubuf__ float tile[64];       float (&tile)[64] = ::belay::static_array<Space::UB>([] {});
+//   extern __ubuf__ float rest[];  float (&rest)[] = ::belay::DynamicArray{};
+//
+// Outside a function no core is running, so there the name becomes a function and each use a call.
+
+#include <fmt/format.h>
+
+#include "compiler/rewrite.h"
+
+namespace belay {
+namespace {
+
+std::string_view space_of(std::string_view qualifier) {
+  static const std::map<std::string_view, std::string_view> spaces = {{"__ubuf__", "UB"},
+                                                                      {"__cbuf__", "L1"},
+                                                                      {"__ca__", "L0A"},
+                                                                      {"__cb__", "L0B"},
+                                                                      {"__cc__", "L0C"},
+                                                                      {"__biasbuf__", "BiasTable"},
+                                                                      {"__fbuf__", "FixpipeBuffer"}};
+  if (!qualifier.starts_with("__")) return "";
+  const auto found = spaces.find(qualifier);
+  return found == spaces.end() ? "" : found->second;
+}
+
+bool is_storage_class(std::string_view word) { return word == "static" || word == "extern"; }
+
+struct Declarator {
+  size_t name;
+  size_t last;  // Its final ']'.
+};
+
+// The declarators of the statement whose qualifier is at `at`, provided that all are arrays of values.
+std::vector<Declarator> array_declarators(const Tokens& file, size_t at) {
+  for (int angles = 0; angles > 0 || file.text(at + 1) != "["; ++at) {
+    const std::string_view text = file.text(at + 1);
+    angles += (text == "<") - (text == ">");
+    if (text == "(" && (angles > 0 || file.text(at) == "alignas" || file.text(at) == "__attribute__")) {
+      at = file.closing(at + 1) - 1;
+    } else if (at >= file.end() || text == ";" ||
+               (angles == 0 && !file.is_identifier(at + 1) && text != "::" && text != ">")) {
+      return {};
+    }
+  }
+  std::vector<Declarator> declarators;
+  while (file.is_identifier(at) && file.text(at + 1) == "[") {
+    size_t last = at;
+    while (file.text(last + 1) == "[") last = file.closing(last + 1);
+    if (file.text(last + 1) == "__attribute__") last = file.closing(last + 2);
+    declarators.push_back({at, last});
+    if (file.text(last + 1) == ";") return declarators;
+    if (file.text(last + 1) != ",") break;
+    at = last + 2;
+  }
+  return {};
+}
+
+// Braces of namespaces and of extern "C" leave what they enclose outside any function.
+bool opens_namespace(const Tokens& file, size_t brace) {
+  size_t at = brace - 1;
+  if (file.text(at).starts_with('"')) return true;
+  while (file.text(at) != "namespace" && (file.is_identifier(at) || file.text(at) == "::")) --at;
+  return file.text(at) == "namespace";
+}
+
+bool in_function(const Tokens& file, size_t position) {
+  size_t last = position;
+  while (file.next(last) == last + 1 && last + 1 < file.end()) ++last;
+  if (file[last + 1].kind == TokenKind::DirectiveEnd) return true;  // A macro, presumably used in one.
+  for (size_t at = 0; at < position; ++at) {
+    if (file.text(at) != "{" || opens_namespace(file, at)) continue;
+    const size_t close = file.closing(at);
+    if (close == file.end()) continue;
+    if (close > position) return true;
+    at = close;
+  }
+  return false;
+}
+
+void call_at_each_use(const Tokens& file, size_t name, Edits& edits) {
+  for (size_t at = name + 1; at < file.end(); ++at) {
+    const bool member = file.text(at - 1) == "." || file.text(at - 1) == "->";
+    if (file.text(at) == file.text(name) && !member) edits.insert_after(at, "()");
+  }
+}
+
+}  // namespace
+
+void rewrite_local_arrays(const Tokens& file, Edits& edits) {
+  for (size_t at = 0; at < file.end(); ++at) {
+    const std::string_view space = space_of(file.text(at));
+    if (space.empty()) continue;
+    const std::vector<Declarator> declarators = array_declarators(file, at);
+    if (declarators.empty()) continue;
+    size_t first = at;
+    while (is_storage_class(file.text(first - 1)) || file.text(first - 1) == "volatile") --first;
+    if (file.text(first - 1) == "typedef") continue;
+
+    const bool local = in_function(file, at);
+    for (size_t word = first; word < declarators[0].name; ++word) {
+      if (is_storage_class(file.text(word))) edits.replace(word, word);
+    }
+    if (!local) edits.insert_before(first, "static inline ");
+    for (const auto [name, last] : declarators) {
+      const std::string storage =
+          file.text(name + 2) == "]"
+              ? "::belay::DynamicArray{}"
+              : fmt::format("::belay::static_array<::belay::Space::{}>([] {{}})", space);
+      edits.replace(name, name, fmt::format("(&{}{})", file.text(name), local ? "" : "()"));
+      edits.insert_after(last, local ? " = " + storage : fmt::format(" {{ return {}; }}", storage));
+      if (!local) call_at_each_use(file, name, edits);
+    }
+    at = declarators.back().last;
+  }
+}
+
+}  // namespace belay

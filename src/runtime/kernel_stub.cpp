@@ -1,0 +1,78 @@
+#include "belay/runtime/kernel_stub.h"
+
+#include <cstring>
+#include <exception>
+
+#include "belay/runtime/launch.h"
+#include "device/core.h"
+#include "support/error.h"
+
+namespace belay {
+namespace {
+
+thread_local PendingLaunch* pending = nullptr;
+thread_local int latest_status = 0;
+
+// These are mistakes that the vendor's compiler refuses, and a launch has no way to return an error.
+[[noreturn]] void refuse(const std::string& message) {
+  std::fflush(nullptr);
+  fmt::print(stderr, "belay: error: {}\n", message);
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace
+
+PendingLaunch::PendingLaunch(const Grid& grid, void* stream)
+    : grid_(grid), stream_(stream), outer_(std::exchange(pending, this)) {}
+
+PendingLaunch::PendingLaunch(Kernel& described)
+    : described_(&described), outer_(std::exchange(pending, this)) {}
+
+PendingLaunch::~PendingLaunch() {
+  if (pending == this && std::uncaught_exceptions() == 0) {
+    refuse("a function was launched that is not a __global__ kernel compiled by bisheng");
+  }
+  pending = outer_;
+}
+
+int PendingLaunch::last_status() { return latest_status; }
+
+void PendingLaunch::submit(const Kernel& kernel, const void* arguments, size_t argument_bytes) {
+  if (const Core* core = current_core()) {
+    return (core->id().kind == CoreKind::Cube ? kernel.cube_entry : kernel.vector_entry)(arguments);
+  }
+  const PendingLaunch* launch = std::exchange(pending, nullptr);
+  if (launch == nullptr)
+    refuse(fmt::format("kernel {} was called as a function: launch it with <<<>>>", kernel.name));
+  if (launch->described_ != nullptr) {
+    *launch->described_ = kernel;
+  } else {
+    latest_status = launch_kernel(kernel, launch->grid_, launch->stream_, arguments, argument_bytes);
+  }
+}
+
+KernelEntry find_cube_entry(const CubeHalf* first, const CubeHalf* last, const CubeHalf& wanted) {
+  // The linker keeps one copy of an inline kernel, which may come from any of the units that include it.
+  const CubeHalf* found = nullptr;
+  for (const CubeHalf* half = first; half != last; ++half) {
+    if (std::strcmp(half->signature, wanted.signature) != 0) continue;
+    if (found == nullptr || half->unit == wanted.unit) found = half;
+  }
+  if (found == nullptr) refuse(fmt::format("'{}' was not compiled for the cube core", wanted.signature));
+  if (found->argument_bytes != wanted.argument_bytes) {
+    refuse(
+        fmt::format("the parameters of '{}' differ between the cube and the vector core. Name each in the "
+                    "signature, outside macros and #if",
+                    wanted.signature));
+  }
+  return found->entry;
+}
+
+Kernel describe_kernel(KernelEntry entry) {
+  Kernel kernel{};
+  (PendingLaunch::describing(kernel), entry(nullptr));
+  kernel.cube_entry = kernel.vector_entry = entry;
+  return kernel;
+}
+
+}  // namespace belay
