@@ -17,11 +17,12 @@ constexpr size_t kExposuresKept = 32;
 
 }  // namespace
 
-std::string Core::name() const {
+const char* Core::kind_name() const {
   const bool mixed = launch_->kernel.cubes_per_block > 0 && launch_->kernel.vectors_per_block > 0;
-  const char* kind = id_.kind == CoreKind::Cube ? "cube " : "vector ";
-  return fmt::format("{}core {}", mixed ? kind : "", block_index());
+  return !mixed ? "core" : id_.kind == CoreKind::Cube ? "cube core" : "vector core";
 }
+
+std::string Core::name() const { return fmt::format("{} {}", kind_name(), block_index()); }
 
 uint32_t Core::block_index() const {
   return id_.kind == CoreKind::Cube ? id_.block
@@ -130,13 +131,6 @@ bool Core::admit_scalar(const Call& call, const Region& region, uint32_t bytes, 
   }
   if (!is_observed()) return true;
   settle();
-  if (access == Access::Update) {
-    // A reference may be read or written. Calling it a read of written bytes can raise no false error.
-    if (region.space != Space::Global && region.bounds.contains(extent)) {
-      notify(&CoreObserver::on_expose, call, Region{region.data, extent, region.buffer, region.space});
-    }
-    access = Access::Read;
-  }
   bool allowed = true;
   for (const auto& observer : observers_) allowed &= observer->on_scalar_access(call, region, bytes, access);
   return allowed;

@@ -35,6 +35,7 @@ class Core {
   const Chip& chip() const { return launch_->chip; }
   // "core 3", or "cube core 1" in a mixed kernel, numbered as GetBlockIdx does.
   std::string name() const;
+  const char* kind_name() const;
   // The number that GetBlockIdx returns.
   uint32_t block_index() const;
   // Another core of this block, or null if the kernel has none such.

@@ -26,7 +26,7 @@ class CoreObserver {
 
   // Before the instruction runs. Returning false stops it from running.
   virtual bool on_instruction(const Instruction&) { return true; }
-  // GetValue or SetValue on a tensor. Returning false stops the access.
+  // GetValue or SetValue on a tensor, or with Access::Update a reference. Returning false stops the access.
   virtual bool on_scalar_access(const Call&, const Region&, uint32_t /*bytes*/, Access) { return true; }
   virtual void on_signal(const Sync&) {}
   virtual void on_wait(const Sync&) {}
@@ -34,6 +34,8 @@ class CoreObserver {
   virtual void on_pipe_barrier(const Call&, Pipe) {}
   // Every pipe finishes before any goes on.
   virtual void on_full_barrier(const Call&) {}
+  // The scalar unit's cache was written back and emptied, in whole or in part.
+  virtual void on_cache_flush(const Call&) {}
   // The kernel set local memory aside under a name such as "TQue", or gave all of it back.
   virtual void on_reserve(const Call&, const Region&, const char* /*kind*/) {}
   // The kernel took a raw pointer into the region.

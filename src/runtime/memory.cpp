@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <span>
 
 #include "belay/support/arithmetic.h"
-#include "device/local_memory.h"
+#include "device/global_poison.h"
 #include "runtime/platform.h"
 #include "runtime/process.h"
 #include "runtime/status.h"
@@ -29,9 +30,10 @@ uint64_t padded(uint64_t bytes, Padding padding, const Chip& chip) {
 }
 
 void poison(std::byte* data, uint64_t bytes) {
-  const uint64_t at_each_end = bytes <= kMostPoisonBytes ? ceil_div(bytes, 2) : kMostPoisonBytes / 8;
-  std::fill_n(data, at_each_end, kPoison);
-  std::fill_n(data + bytes - at_each_end, at_each_end, kPoison);
+  const std::span words(reinterpret_cast<uint64_t*>(data), bytes / sizeof kGlobalPoison);
+  const uint64_t at_each_end = (bytes <= kMostPoisonBytes ? ceil_div(words.size(), 2) : kMostPoisonBytes / 8 / sizeof kGlobalPoison);
+  std::ranges::fill(words.first(at_each_end), kGlobalPoison);
+  std::ranges::fill(words.last(at_each_end), kGlobalPoison);
 }
 
 std::byte* allocate(uint64_t bytes, uint64_t readable_bytes, int device) {

@@ -1,24 +1,10 @@
 #include "support/run_kernel.h"
 
-#include <mutex>
-
+#include "check/launch_checker.h"
 #include "device/launch.h"
 
 namespace belay::testing {
 namespace {
-
-class FaultCollector : public LaunchObserver {
- public:
-  void on_fault(const Core&, const Fault& fault) override {
-    const std::lock_guard lock(mutex_);
-    faults.push_back(fault);
-  }
-
-  std::vector<Fault> faults;
-
- private:
-  std::mutex mutex_;
-};
 
 std::string describe(const std::vector<Fault>& faults) {
   std::string text;
@@ -32,10 +18,12 @@ std::vector<Fault> faults_of(const KernelShape& shape, const std::function<void(
   const KernelEntry entry = [](const void* f) { (*static_cast<const std::function<void()>*>(f))(); };
   const Kernel kernel{"test", shape.arch, shape.cubes_per_block, shape.vectors_per_block,
                       entry,  entry,      shape.auto_sync};
-  FaultCollector collector;
-  LaunchObserver* const observers[] = {&collector};
+  LaunchChecker checker(true);
+  LaunchObserver* const observers[] = {&checker};
   execute({default_chip(shape.arch), kernel, Grid{shape.blocks}, &body, observers, shape.threads});
-  return std::move(collector.faults);
+  std::vector<Fault> faults;
+  for (LaunchFault& folded : checker.faults()) faults.push_back(std::move(folded.fault));
+  return faults;
 }
 
 void run_kernel(const KernelShape& shape, const std::function<void()>& body) {

@@ -29,7 +29,8 @@ struct KernelShape {
   bool auto_sync = true;
 };
 
-// Runs `body` on every core with checks on, and returns what was found. Host memory serves as global memory.
+// Runs `body` on every core with checks on, and returns what was found, without repeats. Host memory serves
+// as global memory.
 std::vector<Fault> faults_of(const KernelShape& shape, const std::function<void()>& body);
 
 // The same, and fails the test if anything was found.

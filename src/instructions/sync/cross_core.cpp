@@ -249,6 +249,7 @@ void sync_all(const Call& call, bool with_cubes, uint32_t vector_cores, Pipe fro
 
 void note_cache_flush(const Call& call, const void* address) {
   call.core->deferred_copies().flush();
+  call.core->notify(&CoreObserver::on_cache_flush, call);
   call.core->note_global_read(call, address);
 }
 

@@ -1,0 +1,206 @@
+#include "check/core_checker.h"
+
+#include "check/definedness.h"
+#include "check/global_accesses.h"
+#include "check/pipe_races.h"
+
+namespace belay {
+namespace {
+
+// What the checks remember of a core. Each thread passes these from core to core, with their memory.
+struct Shadow {
+  OperandRules rules;
+  Definedness definedness;
+  PipeRaces pipe_races;
+  GlobalAccesses global_accesses;
+  std::vector<Touch> touches;
+};
+
+thread_local std::vector<std::unique_ptr<Shadow>> spare_shadows;
+
+std::unique_ptr<Shadow> take_shadow() {
+  if (spare_shadows.empty()) return std::make_unique<Shadow>();
+  auto shadow = std::move(spare_shadows.back());
+  spare_shadows.pop_back();
+  return shadow;
+}
+
+class CoreChecker final : public CoreObserver {
+ public:
+  CoreChecker(Core& core, CoreRaces& races) : has_peers_(core.launch().core_count() > 1) {
+    shadow_->rules.reset();
+    shadow_->definedness.reset();
+    shadow_->pipe_races.reset(core);
+    shadow_->global_accesses.reset(core, races, order());
+    if (Core* cube = core.sibling(CoreKind::Cube)) {
+      if (cube == &core) cube->state<Definedness*>() = definedness_;
+      definedness_ = cube->state<Definedness*>();
+    }
+  }
+
+  ~CoreChecker() override { spare_shadows.push_back(std::move(shadow_)); }
+
+  bool on_instruction(const Instruction& instruction) override;
+
+  bool on_scalar_access(const Call& call, const Region& region, uint32_t bytes, Access access) override {
+    const Extent extent{region.data, region.data + bytes};
+    const Shortcut* shortcut = find_shortcut(call, region);
+    if (shortcut && shortcut->access == access && shortcut->limits.contains(extent) &&
+        take(*shortcut, region, extent)) [[likely]]
+      return true;
+    return check_scalar(call, region, bytes, access);
+  }
+
+  void on_signal(const Sync& sync) override {
+    shortcut_count_ = 0;
+    sync.crosses_cores ? shadow_->global_accesses.signal(sync) : order().signal(sync);
+  }
+
+  void on_wait(const Sync& sync) override {
+    shortcut_count_ = 0;
+    sync.crosses_cores ? shadow_->global_accesses.wait(sync) : order().wait(sync);
+  }
+
+  void on_pipe_barrier(const Call&, Pipe pipe) override { order().order(pipe, pipe); }
+
+  void on_full_barrier(const Call&) override {
+    shortcut_count_ = 0;
+    shadow_->pipe_races.full_barrier();
+  }
+
+  void on_cache_flush(const Call&) override {
+    shortcut_count_ = 0;
+    shadow_->global_accesses.note_cache_flush();
+  }
+
+  void on_reserve(const Call& call, const Region& region, const char* kind) override {
+    shadow_->rules.note_reservation(call, region, kind);
+  }
+
+  void on_expose(const Call&, const Region& region) override {
+    if (region.space != Space::Global) definedness_->expose(region.bounds);
+  }
+
+  void on_return() override { shadow_->global_accesses.publish(); }
+
+ private:
+  // Lets a loop of GetValue or SetValue skip most checks: until the core does something else, this line's
+  // accesses within `limits` are in bounds and race with no pipe.
+  struct Shortcut {
+    const void* site;
+    const std::byte* owner;
+    Extent limits;
+    Series* series;  // For global memory, if there are other cores.
+    Access access;
+  };
+
+  PipeOrder& order() { return shadow_->pipe_races.order(); }
+
+  Shortcut* find_shortcut(const Call& call, const Region& region) {
+    for (Shortcut& shortcut : std::span(shortcuts_.data(), shortcut_count_)) {
+      if (shortcut.site == call.site && shortcut.owner == region.bounds.begin) return &shortcut;
+    }
+    return nullptr;
+  }
+
+  // Does what is left to do, unless the access needs a report.
+  bool take(const Shortcut& shortcut, const Region& region, Extent extent) {
+    if (region.space == Space::Global) {
+      if (shortcut.access == Access::Read && is_unwritten_word(extent.begin)) return false;
+      if (shortcut.series) GlobalAccesses::add_next(*shortcut.series, extent);
+      return true;
+    }
+    if (!region.bounds.contains(extent)) return false;
+    if (shortcut.access == Access::Read) return definedness_->is_defined(extent);
+    shortcut.access == Access::Write ? definedness_->define(extent) : definedness_->expose(extent);
+    return true;
+  }
+
+  __attribute__((noinline)) bool check_scalar(const Call& call, const Region& region, uint32_t bytes,
+                                              Access access);
+  void open_shortcut(const Call& call, const Operand& operand, Access access, Series* series);
+
+  std::unique_ptr<Shadow> shadow_ = take_shadow();
+  Definedness* definedness_ = &shadow_->definedness;
+  const bool has_peers_;
+  Extent last_copy_in_;
+  size_t shortcut_count_ = 0;
+  std::array<Shortcut, 16> shortcuts_;
+};
+
+bool CoreChecker::on_instruction(const Instruction& instruction) {
+  shortcut_count_ = 0;
+  last_copy_in_ = {};
+  std::vector<Touch>& room = shadow_->touches;
+  if (room.size() < instruction.operand_count) room.resize(instruction.operand_count);
+  size_t count = 0;
+  bool is_sound = true;
+  for (const Operand& operand : instruction) {
+    Touch& touch = room[count] = Touch(operand);
+    if (touch.hull.size() == 0) continue;
+    is_sound &= shadow_->rules.admit(instruction.call, touch);
+    ++count;
+  }
+  const std::span<const Touch> touches(room.data(), count);
+  if (!is_sound || !admit_overlap(instruction, touches)) return false;
+
+  shadow_->pipe_races.check_instruction(instruction, touches);
+  definedness_->follow(instruction, touches, shadow_->rules);
+  if (!has_peers_ || instruction.pipe == Pipe::V) return true;
+  for (const Touch& touch : touches) {
+    if (touch.is_global()) {
+      shadow_->global_accesses.add_instruction(instruction, touch);
+    } else if (instruction.pipe == Pipe::MTE2) {
+      last_copy_in_ = touch.hull;
+    }
+  }
+  return true;
+}
+
+// Access::Update stands for a reference, which may be read or written. To call it a read of bytes that
+// are written raises no false error.
+bool CoreChecker::check_scalar(const Call& call, const Region& region, uint32_t bytes, Access access) {
+  const Operand operand{"", access == Access::Write ? access : Access::Read, 1, region,
+                        Footprint::dense(bytes)};
+  Touch touch(operand);
+  if (!shadow_->rules.admit(call, touch)) return false;
+  shadow_->pipe_races.check_scalar(call, touch);
+  if (access == Access::Read) definedness_->check_scalar_read(call, touch, shadow_->rules);
+
+  Series* series = nullptr;
+  if (!touch.is_global()) {
+    if (access == Access::Write) definedness_->define(touch.hull);
+    if (access == Access::Update) definedness_->expose(touch.hull);
+    if (access != Access::Write && std::exchange(last_copy_in_, {}).overlaps(touch.hull)) {
+      shadow_->global_accesses.note_copy_inspected();
+    }
+  } else if (has_peers_) {
+    const size_t series_before = shadow_->global_accesses.series_count();
+    series = &shadow_->global_accesses.add_scalar(call, touch);
+    if (shadow_->global_accesses.series_count() != series_before) shortcut_count_ = 0;
+  }
+  open_shortcut(call, operand, access, series);
+  return true;
+}
+
+// A line's first access since the last instruction only leaves its mark: most are not in a loop.
+void CoreChecker::open_shortcut(const Call& call, const Operand& operand, Access access, Series* series) {
+  Shortcut* shortcut = find_shortcut(call, operand.region);
+  if (!shortcut) {
+    if (shortcut_count_ == shortcuts_.size()) return;
+    shortcuts_[shortcut_count_++] = {call.site, operand.region.bounds.begin, {}, series, access};
+    return;
+  }
+  Touch whole(operand);
+  whole.hull = shadow_->rules.limits(operand.region, operand.access);
+  if (!shadow_->pipe_races.is_quiet_for_scalars(whole)) return;
+  *shortcut = {call.site, shortcut->owner, whole.hull, series, access};
+}
+
+}  // namespace
+
+std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races) {
+  return std::make_unique<CoreChecker>(core, races);
+}
+
+}  // namespace belay

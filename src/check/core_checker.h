@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "device/observer.h"
+
+namespace belay {
+
+class CoreRaces;
+
+// An observer that applies every rule to one core. It reports through the device, like an instruction.
+std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races);
+
+}  // namespace belay

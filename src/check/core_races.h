@@ -1,0 +1,113 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "check/byte_set.h"
+#include "check/clock.h"
+#include "check/core_label.h"
+#include "check/range_list.h"
+#include "device/core.h"
+
+namespace belay {
+
+// What one point of one core knows to have finished on each core, sorted by core. Immutable once shared.
+using View = std::vector<std::pair<uint32_t, Clock>>;
+View merged(const View& a, const View& b);
+Clock clock_in(const View* view, uint32_t core);
+
+// A core's accesses to one allocation from one line, between two of its synchronisations with other cores.
+struct Series {
+  // Whether the access may be how cores synchronise by hand.
+  enum class Role : uint8_t {
+    Data,
+    MaybeFlag,  // A flag if any core spins on it.
+    Flag,
+  };
+
+  const void* site;
+  const char* api;
+  std::byte* allocation;  // Null for memory that the runtime did not allocate.
+  std::byte* base;        // For messages.
+  Pipe pipe;
+  Effect effect;
+  bool is_cached;   // A scalar store, which reaches memory as a whole cache line.
+  bool after_flag;  // The core had already read something that may be a flag.
+  Role role;
+  Epoch view_number;
+  Epoch first_epoch;
+  Epoch last_epoch;
+  Extent last;  // The hull of what was touched in the last epoch.
+  RangeList ranges;
+  std::shared_ptr<const View> view;
+};
+
+// Finds accesses to global memory by different cores that nothing orders. Each core hands in its accesses
+// before it signals or waits, so whichever of two is handed in second can tell whether it follows the first.
+class CoreRaces {
+ public:
+  // Takes the series over. `is_first` says that the core has handed in none before.
+  void publish(const Core& core, std::vector<Series>& batch, bool is_first);
+
+  void signal(const Sync& sync, const View& view);
+  View wait(const Sync& sync);
+
+  // A core read the same flags twice running at `site`, or used a scalar atomic.
+  void note_spin(const void* site);
+  void note_hand_synchronised(const Core& core);
+
+  // After the launch: each race, as a fault of the higher-numbered core.
+  void for_each_race(FunctionRef<void(const CoreLabel&, const Fault&)> visit);
+
+ private:
+  struct Published {
+    Extent hull;  // Widened to cache lines if the series is cached.
+    CoreLabel core;
+    bool is_indexed;
+    Series series;
+  };
+
+  // One allocation's history. The two sets rule out nearly every series without a search.
+  struct History {
+    std::vector<Published> reads, writes;
+    ByteSet read, written;
+    size_t unindexed_reads = 0;
+  };
+
+  struct Party {
+    CoreLabel core;
+    const void* site;
+    const char* api;
+    Pipe pipe;
+    Effect effect;
+    Series::Role role;
+    bool after_flag;
+  };
+  struct Race {
+    Party first, second;  // By core.
+    Extent bytes;
+    const std::byte* base;
+    bool shares_only_a_line;
+  };
+  struct Round {
+    View view;
+    int waits = 0;
+  };
+
+  void check(History& history, const Published& fresh);
+  void compare(const Published& fresh, const std::vector<Published>& others);
+  static void insert(History& history, Published&& fresh, bool is_first);
+  bool is_flag(const Party& party) const;
+
+  std::mutex mutex_;
+  std::map<const std::byte*, History> histories_;
+  std::map<std::pair<uint32_t, uint32_t>, Round> rounds_;
+  // By both cores and both sites. Of several, the one at the lowest address is kept.
+  std::map<std::tuple<uint32_t, uint32_t, const void*, const void*, bool, bool>, Race> races_;
+  std::set<const void*> spin_sites_;
+  std::set<uint32_t> hand_synchronised_;
+  ByteSet scratch_;
+};
+
+}  // namespace belay

@@ -1,0 +1,180 @@
+#include "check/definedness.h"
+
+#include "belay/support/arithmetic.h"
+#include "device/core.h"
+#include "device/global_poison.h"
+
+namespace belay {
+namespace {
+
+constexpr uint64_t kWordBytes = sizeof kGlobalPoison;
+constexpr int64_t kDoubtfulBytes = 3;
+
+std::byte* lane_address(uint64_t lane) { return reinterpret_cast<std::byte*>(lane); }
+uint64_t lane_number(const std::byte* address) { return reinterpret_cast<uintptr_t>(address); }
+
+// Reading all of a long transfer would double its cost. What is left unwritten is nearly always its head or
+// its tail.
+bool seems_written(const Touch& touch) {
+  constexpr uint64_t kShortBytes = 2048;
+  const auto [begin, end] = touch.hull;
+  if (is_unwritten_word(begin) || is_unwritten_word(end - 1)) return false;
+  if (!touch.is_dense || touch.hull.size() > kShortBytes) return true;
+  for (const std::byte* probe = begin + kBlockBytes - 1; probe < end; probe += kBlockBytes) {
+    if (is_unwritten_word(probe)) return false;
+  }
+  return true;
+}
+
+// Data that stops short of a word's end can match the pattern by chance, so a few bytes next to written
+// ones get the benefit of the doubt.
+template <class Visit>
+void for_each_unwritten(Extent range, const Visit& visit) {
+  const auto next_word = [&](std::byte* at) {
+    return std::min(range.end, at + (kWordBytes - lane_number(at) % kWordBytes));
+  };
+  for (std::byte* at = range.begin; at < range.end;) {
+    std::byte* const begin = at;
+    while (at < range.end && is_unwritten_word(at)) at = next_word(at);
+    const int64_t head = begin == range.begin ? 0 : kDoubtfulBytes, tail = at == range.end ? 0 : kDoubtfulBytes;
+    if (at - begin > std::max(head + tail, kDoubtfulBytes)) visit(Extent{begin + head, at - tail});
+    at = next_word(at);
+  }
+}
+
+}  // namespace
+
+// Other cores may be writing the word, as they may on the card.
+__attribute__((no_sanitize("thread"))) bool is_unwritten_word(const std::byte* address) {
+  return *reinterpret_cast<const uint64_t*>(address - lane_number(address) % kWordBytes) == kGlobalPoison;
+}
+
+void Definedness::reset() {
+  defined_.clear();
+  exposed_.clear();
+  spreads_.clear();
+}
+
+inline bool Definedness::is_surely_defined(const Touch& touch) const {
+  if (!touch.is_global()) return defined_.contains(touch.hull);
+  return touch.allocation.begin == nullptr || seems_written(touch);
+}
+
+// Visits each undefined stretch of the operand, with its position in the stream.
+template <class Visit>
+void Definedness::for_each_undefined(const Touch& touch, const Visit& visit) const {
+  touch.for_each_range([&](Extent range, uint64_t position) {
+    const auto visit_gap = [&](Extent gap) { visit(gap, position + (gap.begin - range.begin)); };
+    if (touch.is_global()) {
+      for_each_unwritten(range, visit_gap);
+    } else {
+      defined_.for_each_gap(range, visit_gap);
+    }
+  });
+}
+
+Definedness::Origin Definedness::origin_of(const Call& call, const Touch& touch, Extent undefined) const {
+  const Extent first_byte{undefined.begin, undefined.begin + 1};
+  for (auto spread = spreads_.rbegin(); spread != spreads_.rend(); ++spread) {
+    if (spread->hull.contains(first_byte)) return spread->origin;
+  }
+  if (touch.is_global()) undefined.begin = std::max(touch.hull.begin, undefined.begin - lane_number(undefined.begin) % kWordBytes);
+  return {touch.space(), undefined, touch.base(), call.site, call.api};
+}
+
+std::optional<Definedness::Origin> Definedness::find_undefined_lanes(const Instruction& instruction,
+                                                                     std::span<const Touch> touches) {
+  std::optional<Origin> origin;
+  for (const Touch& touch : touches) {
+    if (!touch.operand->is_read() || is_surely_defined(touch)) continue;
+    const uint64_t length = touch.operand->footprint.length, lanes = instruction.lanes;
+    const auto mark = [&](Extent gap, uint64_t first_lane, uint64_t end_lane) {
+      if (!origin) {
+        undefined_lanes_.clear();
+        origin = origin_of(instruction.call, touch, gap);
+      }
+      undefined_lanes_.add({lane_address(first_lane), lane_address(end_lane)});
+    };
+    if (lanes > 0) {
+      for_each_undefined(touch, [&](Extent gap, uint64_t position) {
+        mark(gap, position * lanes / length, ceil_div((position + gap.size()) * lanes, length));
+      });
+    } else if (!touch.is_global() && !defined_.intersects(touch.hull)) {
+      // Where the flow is unknown, padding may never reach the result. A source that is all undefined must.
+      mark(touch.hull, 0, 1);
+    }
+  }
+  return origin;
+}
+
+// Marks the operand's bytes that depend on undefined lanes alone, and returns the first stretch of them.
+Extent Definedness::spread_to(const Touch& touch, uint64_t lanes, const Origin& origin) {
+  const uint64_t length = touch.operand->footprint.length;
+  Extent first, hull;
+  touch.for_each_range([&](Extent range, uint64_t position) {
+    Extent left{lane_address(position * lanes / length),
+                lane_address(ceil_div((position + range.size()) * lanes, length))};
+    while ((left.begin = undefined_lanes_.first_present(left)) != left.end) {
+      std::byte* const stop = undefined_lanes_.first_absent(left);
+      std::byte* const stream = range.begin - position;
+      const Extent bytes = intersection(range, {stream + ceil_div(lane_number(left.begin) * length, lanes),
+                                                stream + lane_number(stop) * length / lanes});
+      left.begin = stop;
+      if (bytes.size() == 0) continue;
+      if (!first.begin) first = hull = bytes;
+      hull = {std::min(hull.begin, bytes.begin), std::max(hull.end, bytes.end)};
+      if (!touch.is_global()) exposed_.for_each_gap(bytes, [&](Extent gap) { defined_.remove(gap); });
+    }
+  });
+  if (first.begin && !touch.is_global()) {
+    constexpr size_t kMostSpreads = 32;
+    std::erase_if(spreads_, [&](const Spread& old) { return hull.contains(old.hull); });
+    if (spreads_.size() == kMostSpreads) spreads_.erase(spreads_.begin());
+    spreads_.push_back({hull, origin});
+  }
+  return first;
+}
+
+inline void Definedness::define(const Touch& touch) {
+  if (touch.is_dense) return defined_.add(touch.hull);
+  if (defined_.contains(touch.hull)) return;
+  touch.for_each_range([&](Extent range, uint64_t) { defined_.add(range); });
+}
+
+void Definedness::report_use(const Call& call, const std::string& use, const Origin& origin,
+                             const OperandRules& rules) {
+  const std::string bytes = describe_bytes(origin.space, origin.bytes, origin.base);
+  Fault fault{Rule::Uninitialized, Severity::Error, call.site,
+              fmt::format("{} {}: {} was never written", call.api, use, bytes)};
+  if (origin.site != call.site)
+    fault.notes.push_back({origin.site, fmt::format("{} reads {}", origin.api, bytes)});
+  if (const auto note = rules.reservation_note(origin.bytes.begin)) fault.notes.push_back(*note);
+  report(*call.core, fault);
+}
+
+void Definedness::follow(const Instruction& instruction, std::span<const Touch> touches,
+                         const OperandRules& rules) {
+  const bool is_clean = std::ranges::all_of(
+      touches, [&](const Touch& touch) { return !touch.operand->is_read() || is_surely_defined(touch); });
+  const auto origin = is_clean ? std::nullopt : find_undefined_lanes(instruction, touches);
+  for (const Touch& touch : touches) {
+    if (!touch.operand->is_written() || touch.operand->access == Access::Scratch) continue;
+    if (!touch.is_global()) define(touch);
+    if (!origin) [[likely]]
+      continue;
+    const Extent undefined = spread_to(touch, std::max<uint64_t>(instruction.lanes, 1), *origin);
+    if (touch.is_global() && undefined.begin) {
+      report_use(instruction.call, "writes undefined bytes to " + describe_bytes(touch, undefined), *origin,
+                 rules);
+    }
+  }
+}
+
+void Definedness::check_scalar_read(const Call& call, const Touch& touch, const OperandRules& rules) const {
+  if (is_surely_defined(touch) || (touch.is_global() && touch.hull.size() == 1)) return;
+  const Extent gap{touch.is_global() ? touch.hull.begin : defined_.first_absent(touch.hull), touch.hull.end};
+  report_use(call, "reads undefined bytes at " + describe_bytes(touch, touch.hull),
+             origin_of(call, touch, gap), rules);
+}
+
+}  // namespace belay

@@ -1,0 +1,151 @@
+#include "check/operand_rules.h"
+
+#include <algorithm>
+
+#include "device/core.h"
+
+namespace belay {
+namespace {
+
+// No process maps its first pages, so an address there is a null pointer plus an offset.
+constexpr uintptr_t kLowestAddress = 1 << 16;
+
+Extent reach(const Allocation& allocation, Access access) {
+  std::byte* const begin = allocation.extent.begin;
+  return access == Access::Read ? Extent{begin, begin + allocation.readable_bytes} : allocation.extent;
+}
+
+// "DataCopy writes GM[0, 64) as dst"
+std::string describe_access(const Call& call, const Touch& touch) {
+  const char* role = touch.operand->role;
+  return fmt::format("{} {} {}{}{}", call.api, wording_of(touch.effect()).does,
+                     describe_bytes(touch, touch.hull), *role ? " as " : "", role);
+}
+
+std::string describe_excess(Extent access, Extent limits) {
+  if (access.begin < limits.begin)
+    return fmt::format("{} bytes before the start", limits.begin - access.begin);
+  return fmt::format("{} bytes past the end", access.end - limits.end);
+}
+
+bool is_misaligned(const Operand& operand) {
+  return reinterpret_cast<uintptr_t>(operand.region.data) % operand.alignment != 0;
+}
+
+Fault misalignment(const Call& call, const Touch& touch) {
+  return {Rule::Misaligned, Severity::Error, call.site,
+          fmt::format("{}, which must start at a multiple of {} bytes", describe_access(call, touch),
+                      touch.operand->alignment)};
+}
+
+bool refuse(const Call& call, const Fault& fault) {
+  report(*call.core, fault);
+  return false;
+}
+
+// A repeat is read whole and then written. So a destination may be its source, or trail it by a repeat.
+const char* overlap_problem(const Touch& to, const Touch& from, uint64_t lanes) {
+  if (!to.is_dense || !from.is_dense || to.hull.size() % lanes != 0 || from.hull.size() % lanes != 0)
+    return nullptr;
+  const int64_t to_lane = to.hull.size() / lanes, from_lane = from.hull.size() / lanes;
+  const int64_t lead = to.hull.begin - from.hull.begin;
+  if (to_lane == from_lane) {
+    if (lead == 0 || lead <= -int64_t{kRepeatBytes}) return nullptr;
+    if (lead < kRepeatBytes) return "within a repeat they must coincide or not overlap";
+  }
+  const int64_t step = std::max<int64_t>(1, kRepeatBytes / std::max(to_lane, from_lane));
+  for (int64_t done = step; done < int64_t(lanes); done += step) {
+    const Extent written{to.hull.begin, to.hull.begin + done * to_lane};
+    if (written.overlaps({from.hull.begin + done * from_lane, from.hull.end})) {
+      return "an earlier repeat overwrites what a later one reads";
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void OperandRules::note_reservation(const Call& call, const Region& region, const char* kind) {
+  std::erase_if(reservations_, [&](const Reservation& old) { return old.extent.overlaps(region.bounds); });
+  if (region.bounds.size() > 0) reservations_.push_back({region.bounds, call.site, kind});
+}
+
+std::optional<Fault::Note> OperandRules::reservation_note(const std::byte* address) const {
+  for (const auto& [extent, site, kind] : reservations_) {
+    if (extent.begin <= address && address < extent.end) {
+      return Fault::Note{site, fmt::format("the {} of {} bytes", kind, extent.size())};
+    }
+  }
+  return std::nullopt;
+}
+
+inline const std::optional<Allocation>& OperandRules::allocation_at(const std::byte* address) {
+  KnownAllocation& known = allocations_[reinterpret_cast<uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 60];
+  if (known.address != address) known = {address, find_allocation(address)};
+  return known.allocation;
+}
+
+Extent OperandRules::limits(const Region& region, Access access) {
+  if (region.space != Space::Global)
+    return region.buffer && region.buffer->released ? Extent{} : region.bounds;
+  const auto& allocation = allocation_at(region.bounds.begin);
+  return allocation && !allocation->freed ? reach(*allocation, access) : Extent{};
+}
+
+bool OperandRules::admit_global(const Call& call, Touch& touch) {
+  const Operand& operand = *touch.operand;
+  const auto out_of_bounds = [&](const std::string& how) {
+    return refuse(call, {Rule::OutOfBounds, Severity::Error, call.site, describe_access(call, touch) + how});
+  };
+  if (const auto& allocation = allocation_at(operand.region.bounds.begin)) {
+    touch.allocation = allocation->extent;
+    if (allocation->freed) [[unlikely]]
+      return out_of_bounds(fmt::format(", in a freed allocation of {} bytes", allocation->extent.size()));
+    if (!reach(*allocation, operand.access).contains(touch.hull)) [[unlikely]] {
+      return out_of_bounds(fmt::format(", {} of an allocation of {} bytes",
+                                       describe_excess(touch.hull, allocation->extent),
+                                       allocation->extent.size()));
+    }
+  } else if (reinterpret_cast<uintptr_t>(operand.region.bounds.begin) < kLowestAddress) [[unlikely]] {
+    return out_of_bounds(", through a null pointer or a tensor that was given no memory");
+  }
+  return operand.alignment == 1 || !is_misaligned(operand) || refuse(call, misalignment(call, touch));
+}
+
+bool OperandRules::admit_odd_local(const Call& call, const Touch& touch) const {
+  const Region& region = touch.operand->region;
+  Fault fault{Rule::OutOfBounds, Severity::Error, call.site, describe_access(call, touch)};
+  if (region.buffer && region.buffer->released) {
+    fault.rule = Rule::QueueMisuse;
+    fault.message += ", after FreeTensor gave its buffer back";
+  } else if (!region.bounds.contains(touch.hull)) {
+    fault.message += fmt::format(", {} of its buffer {}", describe_excess(touch.hull, region.bounds),
+                                 describe_bytes(touch, region.bounds));
+  } else if (is_misaligned(*touch.operand)) {
+    fault = misalignment(call, touch);
+  } else {
+    return true;
+  }
+  const bool is_whole_memory = region.bounds.size() == call.core->chip().bytes_in(region.space);
+  if (const auto note = reservation_note(region.bounds.begin); note && !is_whole_memory)
+    fault.notes = {*note};
+  return refuse(call, fault);
+}
+
+bool admit_overlap(const Instruction& instruction, std::span<const Touch> touches) {
+  if (instruction.pipe != Pipe::V || instruction.lanes == 0) return true;
+  for (const Touch& to : touches) {
+    if (to.operand->access != Access::Write && to.operand->access != Access::Update) continue;
+    for (const Touch& from : touches) {
+      if (from.operand->access != Access::Read || !to.hull.overlaps(from.hull)) continue;
+      if (const char* problem = overlap_problem(to, from, instruction.lanes)) {
+        return require(instruction.call, false, "{} {} overlaps {} {}: {}", to.operand->role,
+                       describe_bytes(to, to.hull), from.operand->role, describe_bytes(from, from.hull),
+                       problem);
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace belay

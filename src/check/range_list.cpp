@@ -1,0 +1,57 @@
+#include "check/range_list.h"
+
+#include <algorithm>
+
+namespace belay {
+namespace {
+
+// Past this many unrelated ranges a list takes no more, which keeps random scatters in bounded memory.
+constexpr size_t kMostRows = 4096;
+
+}  // namespace
+
+bool RangeList::absorb(Rows& last, const Rows& next) {
+  if (next == last) return true;
+  if (next.count == last.count && next.stride == last.stride && next.begin == last.begin + last.run) {
+    last.run += next.run;
+    return true;
+  }
+  if (next.run != last.run || next.begin <= last.begin) return false;
+  if (last.count == 1 && next.count == 1) last.stride = next.begin - last.begin;
+  if (next.begin != last.begin + last.count * last.stride) return false;
+  if (next.count > 1 && next.stride != last.stride) return false;
+  last.count += next.count;
+  return true;
+}
+
+void RangeList::add(const Rows& rows) {
+  if (is_full_ || (!rows_.empty() && absorb(rows_.back(), rows))) return;
+  if (rows_.size() >= 2 && absorb(rows_.end()[-2], rows_.back())) rows_.pop_back();
+  rows_.push_back(rows);
+  if (rows_.size() < kMostRows) return;
+  std::ranges::sort(rows_);
+  rows_.erase(std::unique(rows_.begin(), rows_.end()), rows_.end());
+  is_full_ = rows_.size() > kMostRows / 2;
+}
+
+void RangeList::add(const Touch& touch) {
+  if (touch.is_dense) return add(touch.hull);
+  const Footprint& shape = touch.operand->footprint;
+  const Footprint::Loop& loop = shape.loops[0];
+  if (shape.loop_count == 1 && !shape.is_masked() && loop.stride > 0 &&
+      shape.length == shape.run * loop.count) {
+    return add(Rows{touch.hull.begin, shape.run, static_cast<uint64_t>(loop.stride), loop.count});
+  }
+  touch.for_each_range([&](Extent range, uint64_t) { add(range); });
+}
+
+Extent RangeList::hull() const {
+  Extent hull{rows_.front().begin, rows_.front().begin};
+  for (const Rows& rows : rows_) {
+    hull.begin = std::min(hull.begin, rows.begin);
+    hull.end = std::max(hull.end, rows.begin + (rows.count - 1) * rows.stride + rows.run);
+  }
+  return hull;
+}
+
+}  // namespace belay

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "check/touch.h"
+
+namespace belay {
+
+// The global bytes that one line of a kernel touches on one core. Tiles that follow each other, or lie a
+// fixed step apart, take no more room than one.
+class RangeList {
+ public:
+  void add(Extent range) {
+    if (!rows_.empty()) {
+      Rows& last = rows_.back();
+      if (last.count == 1 && last.begin <= range.begin && range.begin <= last.begin + last.run) {
+        last.run = std::max<uint64_t>(last.run, range.end - last.begin);
+        return;
+      }
+    }
+    if (!is_full_) add(Rows{range.begin, range.size(), 0, 1});
+  }
+  void add(const Touch& touch);
+  void add(const RangeList& other) {
+    for (const Rows& rows : other.rows_) add(rows);
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (const Rows& rows : rows_) {
+      for (uint64_t i = 0; i < rows.count; ++i) {
+        std::byte* const begin = rows.begin + i * rows.stride;
+        visit(Extent{begin, begin + rows.run});
+      }
+    }
+  }
+
+  Extent hull() const;
+  bool operator==(const RangeList&) const = default;
+
+ private:
+  struct Rows {
+    std::byte* begin;
+    uint64_t run;
+    uint64_t stride;
+    uint64_t count;
+
+    auto operator<=>(const Rows&) const = default;
+  };
+
+  static bool absorb(Rows& last, const Rows& next);
+  void add(const Rows& rows);
+
+  std::vector<Rows> rows_;
+  bool is_full_ = false;
+};
+
+}  // namespace belay

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <string>
+
+#include "belay/device/instruction.h"
+
+namespace belay {
+
+// What an access means to a race.
+enum class Effect : uint8_t { Read, Write, Atomic };
+constexpr int kEffectCount = 3;
+
+inline Effect effect_of(Access access) {
+  return access == Access::Read ? Effect::Read : access == Access::Atomic ? Effect::Atomic : Effect::Write;
+}
+
+constexpr bool conflict(Effect a, Effect b) { return a != b || a == Effect::Write; }
+
+// An operand, with what every check needs of it worked out once.
+struct Touch {
+  const Operand* operand;
+  Extent hull;
+  bool is_dense;
+  // For global memory, the allocation; all null for memory that the runtime did not allocate.
+  Extent allocation;
+
+  Touch() = default;
+  explicit Touch(const Operand& operand)
+      : operand(&operand), hull(operand.extent()), is_dense(operand.footprint.is_dense()) {}
+
+  Space space() const { return operand->region.space; }
+  bool is_global() const { return space() == Space::Global; }
+  Effect effect() const { return effect_of(operand->access); }
+  // The address from which messages count global offsets.
+  std::byte* base() const { return allocation.begin ? allocation.begin : operand->region.bounds.begin; }
+
+  // Visits each stretch of touched bytes, with its position in the operand's stream.
+  template <class Visit>
+  void for_each_range(const Visit& visit) const {
+    if (is_dense) return visit(hull, uint64_t{0});
+    std::byte* const data = operand->region.data;
+    operand->footprint.for_each_range([&](int64_t offset, uint64_t bytes, uint64_t position) {
+      visit(Extent{data + offset, data + offset + bytes}, position);
+    });
+  }
+};
+
+inline Extent intersection(Extent a, Extent b) {
+  std::byte* const begin = std::max(a.begin, b.begin);
+  return {begin, std::max(begin, std::min(a.end, b.end))};
+}
+
+// "UB[0, 4096)". Global offsets count from `base`.
+std::string describe_bytes(Space space, Extent bytes, const std::byte* base);
+inline std::string describe_bytes(const Touch& touch, Extent bytes) {
+  return describe_bytes(touch.space(), bytes, touch.base());
+}
+
+// The words for an effect: "reads", "reading", "read".
+struct Wording {
+  const char *does, *doing, *noun;
+};
+Wording wording_of(Effect effect);
+
+}  // namespace belay
