@@ -120,4 +120,11 @@ inline uint64_t raw_bits(T value) {
   return bits;
 }
 
+template <class T>
+inline T from_raw_bits(uint64_t bits) {
+  T value;
+  __builtin_memcpy(&value, &bits, sizeof(T));
+  return value;
+}
+
 }  // namespace belay

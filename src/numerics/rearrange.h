@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace belay {
+
+// A copy between two strided layouts: a slice, a broadcast, a transposition, or any mix of them.
+//
+//   Rearrangement(4).along(columns, rows * 4, 4).along(rows, 4, columns * 4)    transposes floats
+class Rearrangement {
+ public:
+  // Strides are in bytes.
+  struct Axis {
+    uint64_t count;
+    int64_t to, from;
+  };
+  static constexpr size_t kMaxAxes = 12;
+
+  explicit Rearrangement(uint64_t element_bytes) : unit_(element_bytes) {}
+
+  // Adds an axis. The order in which they are added does not matter.
+  Rearrangement& along(uint64_t count, int64_t to, int64_t from);
+
+  // The bytes that move as one piece: an element, or a run that is contiguous on both sides. 0 if none move.
+  uint64_t unit() const { return unit_; }
+  // The axes that are left, by rising destination stride.
+  std::span<const Axis> axes() const { return {axes_, rank_}; }
+
+  void run(std::byte* to, const std::byte* from) const;
+
+ private:
+  void remove(size_t axis);
+
+  uint64_t unit_;
+  size_t rank_ = 0;
+  Axis axes_[kMaxAxes];
+};
+
+}  // namespace belay

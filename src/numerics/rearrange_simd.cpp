@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <cstring>
+
+#include "numerics/rearrange.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numerics/rearrange_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace belay::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Axis = Rearrangement::Axis;
+
+// The two innermost axes, which one call of a loop below covers.
+struct Plane {
+  uint64_t unit;
+  Axis inner, outer;
+};
+using PlaneLoop = void (*)(std::byte* to, const std::byte* from, const Plane& plane);
+
+// A `fixed_unit` of 0 leaves the size to run time.
+template <size_t fixed_unit>
+void move_units(std::byte* to, const std::byte* from, const Plane& plane) {
+  const auto [unit, inner, outer] = plane;
+  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from)
+    for (int64_t i = 0; i < int64_t(inner.count); ++i)
+      std::memmove(to + i * inner.to, from + i * inner.from, fixed_unit ? fixed_unit : unit);
+}
+
+// Fills each row with copies of one unit of any size, doubling what is there.
+void repeat_units(std::byte* to, const std::byte* from, const Plane& plane) {
+  const auto [unit, inner, outer] = plane;
+  const uint64_t bytes = unit * inner.count;
+  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
+    std::memmove(to, from, unit);
+    for (uint64_t done = unit; done < bytes; done *= 2) std::memcpy(to + done, to, std::min(done, bytes - done));
+  }
+}
+
+template <class T>
+void repeat_elements(std::byte* to, const std::byte* from, const Plane& plane) {
+  const auto [unit, inner, outer] = plane;
+  const hn::CappedTag<T, 32 / sizeof(T)> d;
+  const hn::Repartition<uint8_t, decltype(d)> bytes;
+  const uint64_t width = hn::Lanes(bytes), row_bytes = inner.count * sizeof(T);
+  // A short row may spill into the rows after it if they follow without a gap: they are written later.
+  const std::byte* spill_limit = outer.to == int64_t(row_bytes) ? to + outer.count * row_bytes : nullptr;
+  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
+    T element;
+    std::memcpy(&element, from, sizeof element);
+    const auto copies = hn::BitCast(bytes, hn::Set(d, element));
+    auto* out = reinterpret_cast<uint8_t*>(to);
+    if (row_bytes >= width) {
+      for (uint64_t i = 0; i + width < row_bytes; i += width) hn::StoreU(copies, bytes, out + i);
+      hn::StoreU(copies, bytes, out + row_bytes - width);
+    } else if (to + width <= spill_limit) {
+      hn::StoreU(copies, bytes, out);
+    } else {
+      hn::StoreN(copies, bytes, out, row_bytes);
+    }
+  }
+}
+
+// Takes every second or fourth element. The last is left to the plain loop, since nothing need follow it.
+template <class T, int step>
+void thin_out(std::byte* to, const std::byte* from, const Plane& plane) {
+  const auto [unit, inner, outer] = plane;
+  const hn::ScalableTag<T> d;
+  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
+    const auto* in = reinterpret_cast<const T*>(from);
+    auto* out = reinterpret_cast<T*>(to);
+    const auto evens = [&](const T* at) HWY_ATTR {
+      return hn::ConcatEven(d, hn::LoadU(d, at + hn::Lanes(d)), hn::LoadU(d, at));
+    };
+    uint64_t i = 0;
+    for (; i + hn::Lanes(d) < inner.count; i += hn::Lanes(d)) {
+      const T* at = in + i * step;
+      hn::StoreU(step == 2 ? evens(at) : hn::ConcatEven(d, evens(at + 2 * hn::Lanes(d)), evens(at)), d, out + i);
+    }
+    for (; i < inner.count; ++i) std::memmove(out + i, in + i * step, sizeof(T));
+  }
+}
+
+// Weaves two rows into one.
+template <class T>
+void weave(std::byte* to, const std::byte* from, const Plane& plane) {
+  const hn::ScalableTag<T> d;
+  const auto* even = reinterpret_cast<const T*>(from);
+  const auto* odd = reinterpret_cast<const T*>(from + plane.inner.from);
+  auto* out = reinterpret_cast<T*>(to);
+  uint64_t i = 0;
+  for (; i + hn::Lanes(d) <= plane.outer.count; i += hn::Lanes(d))
+    hn::StoreInterleaved2(hn::LoadU(d, even + i), hn::LoadU(d, odd + i), d, out + 2 * i);
+  Plane rest = plane;
+  rest.outer.count -= i;
+  move_units<sizeof(T)>(to + 2 * i * sizeof(T), from + i * sizeof(T), rest);
+}
+
+constexpr uint64_t kTileBytes = 16;
+
+template <class T>
+HWY_INLINE void transpose_tile(std::byte* to, int64_t to_stride, const std::byte* from, int64_t from_stride) {
+  constexpr int kSide = kTileBytes / sizeof(T);
+  const hn::Full128<T> d;
+  hn::Vec<decltype(d)> rows[kSide], woven[kSide];
+  HWY_UNROLL(16)
+  for (int i = 0; i < kSide; ++i) rows[i] = hn::LoadU(d, reinterpret_cast<const T*>(from + i * from_stride));
+  HWY_UNROLL(4)
+  for (int round = 1; round < kSide; round *= 2) {
+    HWY_UNROLL(8)
+    for (int i = 0; i < kSide / 2; ++i) {
+      woven[2 * i] = hn::InterleaveLower(d, rows[i], rows[i + kSide / 2]);
+      woven[2 * i + 1] = hn::InterleaveUpper(d, rows[i], rows[i + kSide / 2]);
+    }
+    std::copy_n(woven, kSide, rows);
+  }
+  HWY_UNROLL(16)
+  for (int i = 0; i < kSide; ++i) hn::StoreU(rows[i], d, reinterpret_cast<T*>(to + i * to_stride));
+}
+
+// The destination is contiguous along the inner axis and the source along the outer. Edge tiles overlap.
+template <class T>
+void transpose(std::byte* to, const std::byte* from, const Plane& plane) {
+  constexpr int64_t kSide = kTileBytes / sizeof(T), kBand = 32;
+  const auto [unit, inner, outer] = plane;
+  const int64_t rows = outer.count, columns = inner.count;
+  for (int64_t band = 0; band < columns; band += kBand)
+    for (int64_t row = 0; row < rows; row += kSide)
+      for (int64_t column = band; column < std::min(band + kBand, columns); column += kSide) {
+        const int64_t r = std::min(row, rows - kSide), c = std::min(column, columns - kSide);
+        transpose_tile<T>(to + r * outer.to + c * inner.to, outer.to, from + c * inner.from + r * outer.from,
+                          inner.from);
+      }
+}
+
+template <class T>
+PlaneLoop loop_for_elements(const Plane& plane) {
+  constexpr int64_t kSize = sizeof(T);
+  if (plane.inner.to != kSize) return move_units<kSize>;
+  if (plane.inner.from == 0) return repeat_elements<T>;
+  if (plane.inner.count == 2 && plane.outer.to == 2 * kSize && plane.outer.from == kSize) return weave<T>;
+  if (plane.inner.from == 2 * kSize) return thin_out<T, 2>;
+  if (plane.inner.from == 4 * kSize) return thin_out<T, 4>;
+  const bool fills_a_tile = std::min(plane.inner.count, plane.outer.count) * kSize >= kTileBytes;
+  return plane.outer.from == kSize && fills_a_tile ? transpose<T> : move_units<kSize>;
+}
+
+PlaneLoop loop_for(const Plane& plane) {
+  switch (plane.unit) {
+    case 1:
+      return loop_for_elements<uint8_t>(plane);
+    case 2:
+      return loop_for_elements<uint16_t>(plane);
+    case 4:
+      return loop_for_elements<uint32_t>(plane);
+    case 8:
+      return loop_for_elements<uint64_t>(plane);
+    case 32:
+      return move_units<32>;
+    case 64:
+      return move_units<64>;
+    default:
+      return plane.inner.from == 0 && plane.inner.to == int64_t(plane.unit) ? repeat_units : move_units<0>;
+  }
+}
+
+void for_each_plane(std::byte* to, const std::byte* from, std::span<const Axis> others, const Plane& plane,
+                    PlaneLoop loop) {
+  if (others.empty()) return loop(to, from, plane);
+  const Axis& axis = others.back();
+  for (uint64_t i = 0; i < axis.count; ++i, to += axis.to, from += axis.from)
+    for_each_plane(to, from, others.first(others.size() - 1), plane, loop);
+}
+
+void rearrange(std::byte* to, const std::byte* from, const Rearrangement& layout) {
+  Axis axes[Rearrangement::kMaxAxes];
+  axes[0] = axes[1] = {1, 0, 0};
+  Axis* end = std::max(std::ranges::copy(layout.axes(), axes).out, axes + 2);
+  Axis* contiguous = std::find_if(axes + 1, end, [&](const Axis& a) { return a.from == int64_t(layout.unit()); });
+  if (contiguous != end && axes[0].from != 0) std::swap(axes[1], *contiguous);
+  const Plane plane{layout.unit(), axes[0], axes[1]};
+  for_each_plane(to, from, {axes + 2, end}, plane, loop_for(plane));
+}
+
+}  // namespace
+}  // namespace belay::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace belay {
+
+HWY_EXPORT(rearrange);
+
+void Rearrangement::run(std::byte* to, const std::byte* from) const {
+  if (unit_ != 0) HWY_DYNAMIC_DISPATCH(rearrange)(to, from, *this);
+}
+
+Rearrangement& Rearrangement::along(uint64_t count, int64_t to, int64_t from) {
+  if (count == 0) unit_ = rank_ = 0;
+  if (count == 1 || unit_ == 0) return *this;
+  size_t place = rank_++;
+  for (; place > 0 && std::abs(axes_[place - 1].to) > std::abs(to); --place) axes_[place] = axes_[place - 1];
+  axes_[place] = {count, to, from};
+
+  for (size_t i = rank_ - 1; i > 0; --i) {
+    Axis& inner = axes_[i - 1];
+    const int64_t steps = inner.count;
+    if (axes_[i].to != inner.to * steps || axes_[i].from != inner.from * steps) continue;
+    inner.count *= axes_[i].count;
+    remove(i);
+  }
+  if (axes_[0].to == int64_t(unit_) && axes_[0].from == int64_t(unit_)) {
+    unit_ *= axes_[0].count;
+    remove(0);
+  }
+  return *this;
+}
+
+void Rearrangement::remove(size_t axis) {
+  std::copy(axes_ + axis + 1, axes_ + rank_, axes_ + axis);
+  --rank_;
+}
+
+}  // namespace belay
+#endif
