@@ -1,0 +1,84 @@
+#pragma once
+
+// Declares a kernel template's parameters and the combinations to compile. The host packs them into a tiling
+// key, and Belay unpacks that to choose the instance, so in a kernel the declarations mean nothing.
+
+#include <cstdint>
+
+#include "graph/c_types.h"
+
+#define ASCENDC_TPL_1_BW 1
+#define ASCENDC_TPL_2_BW 2
+#define ASCENDC_TPL_4_BW 4
+#define ASCENDC_TPL_8_BW 8
+
+#define ASCENDC_TPL_UI_RANGE 0
+#define ASCENDC_TPL_UI_LIST 1
+#define ASCENDC_TPL_UI_MIX 2
+
+#define ASCENDC_TPL_AIV_ONLY 0
+#define ASCENDC_TPL_AIC_ONLY 1
+#define ASCENDC_TPL_MIX_AIV_1_0 4
+#define ASCENDC_TPL_MIX_AIC_1_0 5
+#define ASCENDC_TPL_MIX_AIC_1_1 6
+#define ASCENDC_TPL_MIX_AIC_1_2 7
+#define ASCENDC_TPL_AICORE 8
+#define ASCENDC_TPL_VECTORCORE 9
+#define ASCENDC_TPL_MIX_AICORE 10
+#define ASCENDC_TPL_MIX_VECTOR_CORE 11
+
+#define ASCENDC_TPL_INPUT_BIAS 100000000
+#define ASCENDC_TPL_OUTPUT_BIAS 900000000
+#define ASCENDC_TPL_INPUT(x) (ASCENDC_TPL_INPUT_BIAS + (x))
+#define ASCENDC_TPL_OUTPUT(x) (ASCENDC_TPL_OUTPUT_BIAS + (x))
+
+#if defined(BELAY_SURVEY)
+
+// Belay reads the declarations from the preprocessor's output, where they stay as they were written.
+
+#elif defined(__NPU_ARCH__)
+
+#define ASCENDC_TPL_ARGS_DECL(...)
+#define ASCENDC_TPL_SEL(...)
+
+#else
+
+#include "belay/operator/template_key.h"
+
+#define INVALID_TILING_KEY ::belay::kInvalidKey
+
+#define BELAY_KEY_FIELD(name, kind, bits, ...) \
+  ::belay::KeyField(name, ::belay::KeyField::Kind::kind, bits, {__VA_ARGS__})
+
+#define ASCENDC_TPL_DTYPE_DECL(x, ...) BELAY_KEY_FIELD(#x, Number, 8, __VA_ARGS__)
+#define ASCENDC_TPL_DATATYPE_DECL(x, ...) BELAY_KEY_FIELD(#x, Type, 8, __VA_ARGS__)
+#define ASCENDC_TPL_FORMAT_DECL(x, ...) BELAY_KEY_FIELD(#x, Number, 8, __VA_ARGS__)
+#define ASCENDC_TPL_UINT_DECL(x, bw, ...) BELAY_KEY_FIELD(#x, Listed, bw, __VA_ARGS__)
+#define ASCENDC_TPL_BOOL_DECL(x, ...) BELAY_KEY_FIELD(#x, Number, 1, __VA_ARGS__)
+#define ASCENDC_TPL_KERNEL_TYPE_DECL(x, ...) BELAY_KEY_FIELD(#x, KernelType, 8, __VA_ARGS__)
+
+#define ASCENDC_TPL_DTYPE_SEL(x, ...) BELAY_KEY_FIELD(#x, Number, 0, __VA_ARGS__)
+#define ASCENDC_TPL_DATATYPE_SEL(x, ...) BELAY_KEY_FIELD(#x, Type, 0, __VA_ARGS__)
+#define ASCENDC_TPL_FORMAT_SEL(x, ...) BELAY_KEY_FIELD(#x, Number, 0, __VA_ARGS__)
+#define ASCENDC_TPL_UINT_SEL(x, ...) BELAY_KEY_FIELD(#x, Listed, 0, __VA_ARGS__)
+#define ASCENDC_TPL_BOOL_SEL(x, ...) BELAY_KEY_FIELD(#x, Number, 0, __VA_ARGS__)
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL(x, ...) BELAY_KEY_FIELD(#x, KernelType, 0, __VA_ARGS__)
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) BELAY_KEY_FIELD("kernel_type", KernelType, 0, __VA_ARGS__)
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) BELAY_KEY_FIELD("deterministic", Remark, 0, __VA_ARGS__)
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...) BELAY_KEY_FIELD("tiling_struct", Remark, 0, 0)
+
+#define ASCENDC_TPL_ARGS_DECL(x, ...) \
+  static const ::belay::KeyFields g_tilingDeclareParams { __VA_ARGS__ }
+#define ASCENDC_TPL_ARGS_SEL(...) \
+  ::belay::KeyFields { __VA_ARGS__ }
+#define ASCENDC_TPL_SEL(...) \
+  static const std::vector<::belay::KeyFields> g_tilingSelectParams { __VA_ARGS__ }
+
+#define GET_TPL_TILING_KEY(...) \
+  ::belay::encode_key(g_tilingDeclareParams, g_tilingSelectParams, {__VA_ARGS__})
+#define ASCENDC_TPL_SEL_PARAM(context, ...)                   \
+  do {                                                        \
+    (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__)); \
+  } while (false)
+
+#endif

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cinttypes>
+#include <sstream>
+#include <string>
+
+#include "belay/operator/log.h"
+#include "graph/utils/type_utils.h"
+#include "register/op_impl_registry.h"
+
+namespace Ops {
+namespace Base {
+
+inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
+inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
+
+inline std::string ToString(const gert::Shape& shape) {
+  std::string text = "[";
+  for (size_t axis = 0; axis < shape.GetDimNum(); ++axis)
+    text += (axis ? ", " : "") + std::to_string(shape[axis]);
+  return text + "]";
+}
+
+inline std::string ToString(const std::vector<const gert::Shape*>& shapes) {
+  std::string text = "[";
+  for (size_t i = 0; i < shapes.size(); ++i) text += (i ? ", " : "") + ToString(*shapes[i]);
+  return text + "]";
+}
+
+}  // namespace Base
+}  // namespace Ops
+
+#ifndef unlikely
+#define unlikely(x) __builtin_expect(!!(x), 0)
+#endif
+#ifndef likely
+#define likely(x) __builtin_expect(!!(x), 1)
+#endif
+
+#define OP_LOGD(opName, ...) BELAY_LOG(Debug, opName, __VA_ARGS__)
+#define OP_LOGI(opName, ...) BELAY_LOG(Info, opName, __VA_ARGS__)
+#define OP_LOGW(opName, ...) BELAY_LOG(Warning, opName, __VA_ARGS__)
+#define OP_LOGE(opName, ...) BELAY_LOG(Error, opName, __VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT(opName, ...) OP_LOGE(opName, __VA_ARGS__)
+
+#define OP_CHECK_IF(condition, log, return_expr) \
+  do {                                           \
+    if (condition) {                             \
+      log;                                       \
+      return_expr;                               \
+    }                                            \
+  } while (false)
+
+#define OP_CHECK_NULL_WITH_CONTEXT(context, ptr) \
+  OP_CHECK_IF((ptr) == nullptr, OP_LOGE(context, "%s is null", #ptr), return ge::GRAPH_FAILED)
+
+// After the operator these take: the parameter, what it has, and what it should have or the reason.
+#define BELAY_EXPECTED(what, op, ...) \
+  ::belay::log_invalid(op, "{} has " what " {}; expected {}", {__VA_ARGS__})
+#define BELAY_BECAUSE(what, op, ...) \
+  ::belay::log_invalid(op, "invalid " what " of {} ({}): {}", {__VA_ARGS__})
+
+#define OP_LOGE_FOR_INVALID_DTYPE(...) BELAY_EXPECTED("dtype", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMAT(...) BELAY_EXPECTED("format", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZE(...) BELAY_EXPECTED("length", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPE(...) BELAY_EXPECTED("shape", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIM(...) BELAY_EXPECTED("rank", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZE(...) BELAY_EXPECTED("size", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_STRIDE(...) BELAY_EXPECTED("strides", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUM(...) BELAY_EXPECTED("tensor count", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUE(...) BELAY_EXPECTED("value", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_ATTR(...) BELAY_EXPECTED("value", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_ATTR_SIZE(...) BELAY_EXPECTED("length", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_DTYPE(...) BELAY_EXPECTED("dtype", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_FORMAT(...) BELAY_EXPECTED("format", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPE(...) BELAY_EXPECTED("shape", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(...) BELAY_EXPECTED("size", __VA_ARGS__)
+
+#define OP_LOGE_FOR_INVALID_DTYPE_WITH_REASON(...) BELAY_BECAUSE("dtype", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON(...) BELAY_BECAUSE("dtypes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMAT_WITH_REASON(...) BELAY_BECAUSE("format", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMATS_WITH_REASON(...) BELAY_BECAUSE("formats", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(...) BELAY_BECAUSE("length", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPE_WITH_REASON(...) BELAY_BECAUSE("shape", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPES_WITH_REASON(...) BELAY_BECAUSE("shapes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIM_WITH_REASON(...) BELAY_BECAUSE("rank", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIMS_WITH_REASON(...) BELAY_BECAUSE("ranks", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZE_WITH_REASON(...) BELAY_BECAUSE("size", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZES_WITH_REASON(...) BELAY_BECAUSE("sizes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUMS_WITH_REASON(...) BELAY_BECAUSE("tensor counts", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON(...) BELAY_BECAUSE("value", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(...) BELAY_BECAUSE("values", __VA_ARGS__)
+
+#define OP_LOGE_WITH_INVALID_INPUT(op, ...) ::belay::log_invalid(op, "{} is missing", {__VA_ARGS__})
+#define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(op, ...) \
+  ::belay::log_invalid(op, "invalid {}: {}", {__VA_ARGS__})
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(op, ...) ::belay::log_invalid(op, "{}", {__VA_ARGS__})
+#define OP_LOGE_FOR_FILE_OPEN(op, ...) ::belay::log_invalid(op, "cannot open {}: {}", {__VA_ARGS__})
+#define OP_LOGE_FOR_FILE_PARSE(op, ...) ::belay::log_invalid(op, "cannot parse {}: {}", {__VA_ARGS__})
+#define OP_LOGE_FOR_FILE_PATH(op, ...) ::belay::log_invalid(op, "invalid path {}: {}", {__VA_ARGS__})
+#define OP_LOGE_FOR_INVALID_CONFIG(op, ...) \
+  ::belay::log_invalid(op, "{}: {} is {}; expected {}", {__VA_ARGS__})
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(op, ...) \
+  ::belay::log_invalid(op, "{}: {} is {}: {}", {__VA_ARGS__})
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(op, ...) \
+  ::belay::log_invalid(op, "{}: {} are {}: {}", {__VA_ARGS__})

@@ -1,0 +1,168 @@
+#include <gtest/gtest.h>
+
+#include "ascendc/host_api/tiling/template_argument.h"
+#include "base/context_builder/op_infer_shape_context_builder.h"
+#include "base/context_builder/op_tiling_context_builder.h"
+#include "op_common/op_host/infershape_broadcast_util.h"
+#include "op_common/op_host/infershape_reduce_util.h"
+#include "op_common/op_host/util/math_util.h"
+#include "operator/key_schema.h"
+#include "operator/log_capture.h"
+#include "register/tilingdata_base.h"
+
+namespace {
+
+using gert::Shape;
+using Ops::Base::ToString;
+
+BEGIN_TILING_DATA_DEF(Inner)
+TILING_DATA_FIELD_DEF(uint16_t, depth);
+END_TILING_DATA_DEF;
+
+BEGIN_TILING_DATA_DEF(Outer)
+TILING_DATA_FIELD_DEF(uint8_t, flag);
+TILING_DATA_FIELD_DEF_ARR(float, 2, scales);
+TILING_DATA_FIELD_DEF_STRUCT(Inner, inner);
+TILING_DATA_FIELD_DEF(int32_t, last);
+END_TILING_DATA_DEF;
+
+struct OuterBytes {
+  uint8_t flag;
+  float scales[2];
+  alignas(8) uint16_t depth;
+  alignas(8) int32_t last;
+};
+
+TEST(TilingRecord, IsSavedWithTheLayoutOfAStruct) {
+  Outer original;
+  const float scales[] = {0.5f, 2};
+  original.set_flag(1);
+  original.set_scales(scales);
+  original.inner.set_depth(7);
+  original.set_last(-3);
+  const Outer copy = original;
+  original.inner.set_depth(0);
+
+  OuterBytes saved{};
+  ASSERT_EQ(copy.GetDataSize(), sizeof saved);
+  copy.SaveToBuffer(&saved, sizeof saved);
+  EXPECT_EQ(saved.flag, 1);
+  EXPECT_EQ(saved.scales[1], 2);
+  EXPECT_EQ(saved.depth, 7);
+  EXPECT_EQ(saved.last, -3);
+}
+
+TEST(TilingRecord, WritesThroughToABuffer) {
+  OuterBytes buffer{};
+  Outer record;
+  record.SetDataPtr(&buffer);
+  record.inner.set_depth(9);
+  record.get_scales()[0] = 4;
+  EXPECT_EQ(buffer.depth, 9);
+  EXPECT_EQ(buffer.scales[0], 4);
+}
+
+ASCENDC_TPL_ARGS_DECL(Keys, ASCENDC_TPL_UINT_DECL(RANK, 3, ASCENDC_TPL_UI_MIX, 1, 2, 4, 8),
+                      ASCENDC_TPL_DATATYPE_DECL(T, C_DT_FLOAT, C_DT_INT32, ASCENDC_TPL_INPUT(0)),
+                      ASCENDC_TPL_BOOL_DECL(SPLIT, 0, 1));
+ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_MIX_AIC_1_2),
+                                     ASCENDC_TPL_UINT_SEL(RANK, ASCENDC_TPL_UI_LIST, 3, 8),
+                                     ASCENDC_TPL_DATATYPE_SEL(T, C_DT_INT32),
+                                     ASCENDC_TPL_BOOL_SEL(SPLIT, 0, 1)), );
+
+TEST(TemplateKey, PacksPositionsFromTheLowBitsAndUnpacksThem) {
+  const uint64_t key = GET_TPL_TILING_KEY(8, ge::DT_INT32, true);
+  EXPECT_EQ(key, 3 | 3 << 3 | 1 << 11);
+  const belay::KernelInstance instance =
+      belay::decode_key({g_tilingDeclareParams, g_tilingSelectParams}, key);
+  EXPECT_EQ(instance.arguments, "8, int32_t, 1");
+  EXPECT_EQ(instance.kernel_type, ASCENDC_TPL_MIX_AIC_1_2);
+}
+
+TEST(TemplateKey, NamesACombinationThatIsNotSelected) {
+  const belay::LogCapture log;
+  EXPECT_EQ(GET_TPL_TILING_KEY(4, ge::DT_INT32, 0), INVALID_TILING_KEY);
+  EXPECT_EQ(log.errors, "\n  ASCENDC_TPL_SEL does not select RANK = 4, T = 3, SPLIT = 0");
+}
+
+TEST(ShapeInference, Broadcasts) {
+  const struct {
+    Shape a, b;
+    const char* result;
+  } cases[] = {
+      {{2, 3, 4}, {3, 4}, "[2, 3, 4]"},
+      {{4, 1}, {8}, "[4, 8]"},
+      {{}, {}, "[]"},
+      {{0}, {1}, "[0]"},
+      {{-1}, {1}, "[-1]"},
+      {{-1}, {5}, "[5]"},
+      {{-1}, {-1}, "[-1]"},
+      {{-2}, {3, 4}, "[-2]"},
+      {{3}, {5}, "refused"},
+      {{0}, {2}, "refused"},
+  };
+  for (const auto& [a, b, expected] : cases) {
+    for (const bool swap : {false, true}) {
+      Shape result;
+      const bool fits = Ops::Base::BroadcastShape(swap ? &b : &a, swap ? &a : &b, &result);
+      EXPECT_EQ(fits ? ToString(result) : "refused", expected) << ToString(a) << ToString(b);
+    }
+  }
+}
+
+TEST(ShapeInference, ReducesAlongAConstantInput) {
+  int32_t axes[] = {-1, 0};
+  gert::Tensor x({{2, 3, 4}, {2, 3, 4}}, {}, ge::DT_FLOAT);
+  gert::Tensor axes_tensor({{2}, {2}}, {}, gert::kOnHost, ge::DT_INT32, axes);
+  for (const bool keep : {false, true}) {
+    auto holder = gert::OpInferShapeContextBuilder()
+                      .IONum(2, 1)
+                      .InputTensors({&x, &axes_tensor})
+                      .AppendAttr(keep)
+                      .Build();
+    ASSERT_EQ(Ops::Base::InferShape4Reduce(holder.GetContext()), ge::GRAPH_SUCCESS);
+    EXPECT_EQ(ToString(*holder.GetContext()->GetOutputShape(0)), keep ? "[1, 3, 1]" : "[3]");
+  }
+}
+
+TEST(TilingContext, FindsOptionalAndDynamicInputsAndAttributes) {
+  gert::Tensor first({{1}, {1}}, {}, ge::DT_FLOAT);
+  gert::Tensor second({{2}, {2}}, {}, ge::DT_BF16);
+  auto holder = gert::OpTilingContextBuilder()
+                    .IOInstanceNum({0, 2}, {})
+                    .InputTensors({&first, &second})
+                    .AppendAttr(ge::AscendString("same"))
+                    .AppendAttr(std::vector<std::vector<int64_t>>{{1}, {2, 3}})
+                    .TilingDataSize(8)
+                    .Build();
+  gert::TilingContext* context = holder.GetContext();
+  EXPECT_EQ(context->GetOptionalInputShape(0), nullptr);
+  EXPECT_EQ(context->GetDynamicInputDesc(1, 1)->GetDataType(), ge::DT_BF16);
+  EXPECT_EQ(context->GetDynamicInputDesc(1, 2), nullptr);
+  EXPECT_STREQ(context->GetAttrs()->GetStr(0), "same");
+  EXPECT_EQ(static_cast<const int64_t*>(context->GetAttrs()->GetListListInt(1)->Get(1)->GetData())[1], 3);
+  EXPECT_EQ(context->GetAttrs()->GetInt(2), nullptr);
+  EXPECT_EQ(context->GetTilingData<OuterBytes>(), nullptr);
+  EXPECT_NE(context->GetTilingData<int32_t>(), nullptr);
+  EXPECT_EQ(context->GetRawTilingData()->GetDataSize(), 4);
+}
+
+TEST(Logging, WordsInvalidParameters) {
+  const belay::LogCapture log;
+  OP_LOGE_FOR_INVALID_DTYPE("Op", "x{}", ToString(ge::DT_BF16), "DT_FLOAT");
+  OP_LOGE_FOR_INVALID_TENSORNUM(std::string("Op"), "xs", 3, "2");
+  EXPECT_EQ(log.errors, "\n  x{} has dtype DT_BF16; expected DT_FLOAT\n  xs has tensor count 3; expected 2");
+}
+
+TEST(Sizes, FollowTheReference) {
+  EXPECT_EQ(ge::GetSizeByDataType(ge::DT_INT4), 1004);
+  EXPECT_EQ(ge::GetSizeByDataType(ge::DT_STRING), -1);
+  EXPECT_EQ(ge::GetSizeInBytes(3, ge::DT_INT4), 2);
+  EXPECT_STREQ(ge::GetFormatName(ge::FORMAT_FRACTAL_Z_3D), "FRACTAL_Z_3D");
+  EXPECT_EQ(ge::FORMAT_FRACTAL_Z_3D, 33);
+  EXPECT_EQ(Ops::Base::CeilDiv(-7, 2), -3);
+  EXPECT_EQ(Ops::Base::CeilDiv(7, 0), 7);
+  EXPECT_EQ(Ops::Base::CeilAlign(7, 0), 0);
+}
+
+}  // namespace
