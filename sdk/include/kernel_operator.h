@@ -22,3 +22,7 @@
 #include "basic_api/tensor.h"
 #include "basic_api/transpose.h"
 #include "basic_api/vector_registers.h"
+
+#if __NPU_ARCH__ == 3510
+#include "basic_api/reg_compute/kernel_reg_compute_intf.h"
+#endif

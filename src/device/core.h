@@ -55,7 +55,7 @@ class Core {
   Registers& registers() {
     return registers_.get<Registers>();
   }
-  void reset_registers() { registers_.clear(); }
+  void reset_registers() { registers_.reset(); }
   // State for all cores of the launch. The State guards itself against their threads.
   template <class State>
   State& shared_state() {

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "belay/device/call.h"
+#include "belay/device/footprint.h"
 
 namespace belay {
 
@@ -45,6 +46,7 @@ struct Strides {
   uint16_t repeat = 8;
 };
 
+LaneMask vector_mask(const Call& call);
 void set_vector_mask(const Call& call, uint64_t high, uint64_t low);
 void set_leading_lanes(const Call& call, int64_t lanes);
 void set_counter_mode(const Call& call, bool counts);

@@ -37,3 +37,6 @@
 #include "cce/builtins.h"
 #include "cce/qualifiers.h"
 #include "cce/types.h"
+#if __NPU_ARCH__ == 3510
+#include "cce/vector_function.h"
+#endif

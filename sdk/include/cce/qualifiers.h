@@ -8,6 +8,13 @@
 #define __aicore__
 #define __host__
 #define __host_aicore__
+#define __callee__
+#define __simd_vf__
+#define __simd_callee__
+#define __simt_vf__
+#define __simt_callee__
+#define __launch_bounds__(...)
+#define LAUNCH_BOUND(...)
 #define __cube__
 #define __vector__
 #define __mix__(cubes, vectors)

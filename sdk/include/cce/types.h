@@ -39,6 +39,8 @@ using belay::Complex;
 using mx_fp8_e4m3_t = belay::MxFloat8E4M3;
 using mx_fp8_e5m2_t = belay::MxFloat8E5M2;
 
+enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
+
 enum class RoundMode : uint8_t {
   CAST_NONE,
   CAST_RINT,

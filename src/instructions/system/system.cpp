@@ -33,6 +33,11 @@ void* shared_scalar_buffer(const Call& call) {
   return (cube ? cube : call.core)->state<SharedScalarBuffer>().bytes.data();
 }
 
+void enter_vector_function(const Call& call) {
+  call.core->finish(Pipe::V);
+  call.core->deferred_copies().flush();
+}
+
 void report_bad_parameter(const Call& call, const char* problem) { require(call, false, "{}", problem); }
 
 void abort_uninitialised_buffer(const Call& call) {

@@ -16,6 +16,8 @@ LaneMask leading_lanes(uint64_t count) {
 
 ControlRegister& control_register(const Call& call) { return vector_registers(call).control; }
 
+LaneMask vector_mask(const Call& call) { return vector_registers(call).mask; }
+
 // The register has 128 bits. Guess: 8-bit elements, of which a repeat has 256, use them twice.
 void set_vector_mask(const Call& call, uint64_t high, uint64_t low) {
   vector_registers(call).mask = {{low, high, low, high}};

@@ -1,0 +1,68 @@
+#include "instructions/reg/access_log.h"
+
+#include <bit>
+#include <map>
+
+#include "device/fault.h"
+
+namespace belay::reg {
+
+void SiteAccesses::find_tensor(uint32_t offset) {
+  const Extent ub = call_.core->memory(Space::UB);
+  const Extent tensor = call_.core->exposed_around(ub.begin + offset).value_or(ub);
+  tensor_ = {static_cast<uint32_t>(tensor.begin - ub.begin), static_cast<uint32_t>(tensor.end - ub.begin)};
+}
+
+// A warning, because nothing says that a pointer was meant to stay inside the tensor that it came from.
+void SiteAccesses::report_overrun(uint32_t offset, uint32_t bytes) const {
+  report(call_, Rule::OutOfBounds, Severity::Warning,
+         "writes UB[{}, {}), past the end of the tensor at UB[{}, {})", offset, offset + bytes, tensor_.begin,
+         tensor_.end);
+}
+
+void SiteAccesses::announce_and_forget() {
+  // A footprint's runs all have one length.
+  std::map<uint32_t, std::vector<int64_t>> starts_by_length;
+  int64_t start = -1;
+  uint64_t previous_bit = 0;
+  for (uint32_t i = 0; i < kWords; ++i) {
+    const uint64_t word = std::exchange(blocks_[i], 0);
+    for (uint64_t edges = word ^ (word << 1 | previous_bit); edges != 0; edges &= edges - 1) {
+      const int64_t offset = (i * 64 + std::countr_zero(edges)) * kBlockBytes;
+      if (start >= 0) starts_by_length[offset - start].push_back(start);
+      start = start < 0 ? offset : -1;
+    }
+    previous_bit = word >> 63;
+  }
+  const Region ub = local_region(call_, Space::UB, uint64_t{0});
+  const char* role = access_ == Access::Read ? "srcAddr" : "dstAddr";
+  for (const auto& [length, starts] : starts_by_length) {
+    Operand touched =
+        starts.size() == 1
+            ? operand(role, access_, ub.offset_by(starts[0]), Footprint::dense(length))
+            : operand(role, access_, ub, Footprint::indexed(length, starts.data(), starts.size()));
+    announce({call_, Pipe::V, 0, &touched, 1});
+  }
+  is_pending_ = false;
+  last_load_ = kNoLoad;
+  tensor_ = {};
+}
+
+SiteAccesses& AccessLog::open(const char* api, const void* site, Access access) {
+  SiteAccesses& accesses = sites_[site];
+  if (!accesses.is_pending_) {
+    accesses.call_ = call_at(api, site);
+    accesses.key_ = site;
+    accesses.access_ = access;
+    accesses.is_pending_ = true;
+    pending_.push_back(&accesses);
+  }
+  return accesses;
+}
+
+void AccessLog::flush() {
+  for (SiteAccesses* accesses : pending_) accesses->announce_and_forget();
+  pending_.clear();
+}
+
+}  // namespace belay::reg
