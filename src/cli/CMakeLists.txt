@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(bisheng bisheng.cpp ../device/chip.cpp ../support/files.cpp ../support/process.cpp
-                       ../support/settings.cpp)
+                       ../support/settings.cpp ../support/toolkit_paths.cpp)
 target_link_libraries(bisheng PRIVATE belay_compiler)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "check/run_summary.h"
 #include "cli/commands.h"
 #include "compiler/compile.h"
 #include "support/settings.h"
@@ -60,7 +61,8 @@ int run(RunOptions options) {
   } else if (!options.compiler.empty()) {
     throw Error("{} is for compiling, and '{}' is not an .asc file", options.compiler[0], options.program[0]);
   }
-  return run_attached(options.program);
+  RunSummary summary;
+  return summary.finish(run_attached(options.program));
 }
 
 void add_compiler_options(CLI::App& app, Command& compiler) {

@@ -1,41 +1,18 @@
 #include "runtime/run.h"
 
-#include <cstdio>
-#include <mutex>
-
-#include "device/core.h"
+#include "check/launch_checker.h"
+#include "check/process_report.h"
 #include "runtime/crash.h"
 #include "runtime/platform.h"
 #include "runtime/process.h"
 #include "runtime/status.h"
 #include "support/settings.h"
+#include "trace/process_trace.h"
 
 namespace belay {
 namespace {
 
 constexpr uint32_t kMostBlocks = 65535;
-
-// Prints the first few faults, and keeps the first error.
-class FaultPrinter : public LaunchObserver {
- public:
-  void on_fault(const Core& core, const Fault& fault) override {
-    const bool is_error = fault.severity == Severity::Error;
-    const std::string text =
-        fmt::format("{}: [{}] {}\n  kernel {}, {}", is_error ? "error" : "warning", name_of(fault.rule),
-                    fault.message, core.launch().kernel.name, core.name());
-    const std::lock_guard lock(mutex_);
-    if (printed_++ < kMostPrinted) std::fprintf(stderr, "%s\n", text.c_str());
-    if (is_error && first_error.empty()) first_error = text;
-  }
-
-  std::string first_error;
-
- private:
-  static constexpr uint64_t kMostPrinted = 4;
-
-  std::mutex mutex_;
-  uint64_t printed_ = 0;
-};
 
 const Chip& chip_to_launch_on(const Kernel& kernel, const Grid& grid) {
   try {
@@ -54,10 +31,19 @@ const Chip& chip_to_launch_on(const Kernel& kernel, const Grid& grid) {
 void run_kernel_now(const Kernel& kernel, const Grid& grid, const void* arguments) {
   claim_process();
   const Chip& chip = chip_to_launch_on(kernel, grid);
-  FaultPrinter printer;
-  LaunchObserver* const observers[] = {&crash_catcher(), &printer};
-  execute({chip, kernel, grid, arguments, observers, settings().threads});
-  if (!printer.first_error.empty()) throw StatusError(Status::KernelFailed, "{}", printer.first_error);
+  prepare_process_report();
+  Launch launch{chip, kernel, grid, arguments, {}, settings().threads};
+  LaunchChecker checker(settings().check);
+  const std::unique_ptr<LaunchTracer> tracer = start_trace(launch);
+  LaunchObserver* const observers[] = {&crash_catcher(), &checker, tracer.get()};
+  launch.observers = std::span(observers).first(tracer ? 3 : 2);
+
+  const bool completed = execute(launch);
+  if (tracer) finish_trace(*tracer);
+  const auto error = report_launch(kernel.name, settings().check, checker.faults());
+  if (error) throw StatusError(Status::KernelFailed, "{}", *error);
+  if (!completed)
+    throw StatusError(Status::KernelFailed, "kernel {} was stopped by a suppressed error", kernel.name);
 }
 
 }  // namespace belay

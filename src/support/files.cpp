@@ -34,6 +34,18 @@ void write_file(const fs::path& file, std::string_view content) {
   }
 }
 
+fs::path output_path(std::string name) {
+  if (const size_t mark = name.rfind("%p"); mark != std::string::npos)
+    name.replace(mark, 2, std::to_string(getpid()));
+  std::error_code failure;
+  const fs::file_status status = fs::status(name, failure);
+  if (fs::exists(status) && !fs::is_regular_file(status))
+    throw Error("cannot write '{}': it is not a plain file", name);
+  const fs::path file = fs::weakly_canonical(fs::absolute(name), failure);
+  if (failure) throw Error("cannot write '{}': {}", name, failure.message());
+  return file;
+}
+
 TemporaryFolder::TemporaryFolder(const fs::path& parent, std::string_view prefix) {
   std::string name = fs::absolute(parent / fmt::format("{}-XXXXXX", prefix));
   if (mkdtemp(name.data()) == nullptr) {

@@ -11,6 +11,10 @@ std::string read_file(const std::filesystem::path& file);
 // Readers see the old content or the new, never a part.
 void write_file(const std::filesystem::path& file, std::string_view content);
 
+// Where a process is to write a file that the user named: "%p" stands for its id, and links are followed.
+// Throws an Error if something other than a plain file is there.
+std::filesystem::path output_path(std::string name);
+
 // A new folder inside `parent`, removed with all that it holds unless it is kept.
 class TemporaryFolder {
  public:
