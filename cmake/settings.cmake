@@ -13,6 +13,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # The card fuses a multiply and an add only where an instruction says so. Device memory has no type.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-strict-aliasing)
 add_link_options(-fuse-ld=lld LINKER:--as-needed)
+include("${CMAKE_CURRENT_LIST_DIR}/standard_library.cmake")
 if(BELAY_SANITIZE)
   add_compile_options(-fsanitize=${BELAY_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${BELAY_SANITIZE})
