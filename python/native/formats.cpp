@@ -1,0 +1,96 @@
+#include "formats.h"
+
+#include <ATen/EmptyTensor.h>
+#include <ATen/ops/empty.h>
+#include <c10/core/CPUAllocator.h>
+#include <torch/library.h>
+
+#include <cstring>
+
+#include "allocator.h"
+#include "device.h"
+#include "torch_npu/csrc/core/npu/NPUFormat.h"
+
+namespace belay::npu {
+namespace {
+
+constexpr aclFormat kPlainFormats[] = {ACL_FORMAT_UNDEFINED, ACL_FORMAT_ND,    ACL_FORMAT_NCHW,
+                                       ACL_FORMAT_NHWC,      ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC,
+                                       ACL_FORMAT_NCL};
+
+const PrivateStorage* storage_of(const at::Tensor& tensor) {
+  TORCH_CHECK(tensor.is_privateuseone(), "only tensors on npu have a format, and this one is on ",
+              tensor.device());
+  return private_storage(tensor.storage());
+}
+
+at::Tensor empty_tiled(c10::IntArrayRef sizes, const c10::TensorOptions& options, TiledFormat format) {
+  at::detail::check_size_nonnegative(sizes);
+  const auto element_bytes = static_cast<uint32_t>(options.dtype().itemsize());
+  c10::Storage storage(c10::make_intrusive<PrivateStorage>(
+      TiledLayout(format, {sizes.data(), sizes.size()}, element_bytes, element_bytes == 1 ? 32 : 16),
+      resolve_device(options.device().index())));
+  at::Tensor tensor = at::detail::make_tensor<c10::TensorImpl>(
+      std::move(storage), c10::DispatchKeySet(c10::DispatchKey::PrivateUse1), options.dtype());
+  tensor.unsafeGetTensorImpl()->set_sizes_contiguous(sizes);
+  return tensor;
+}
+
+// Built from copy_, so gradients flow through it.
+TORCH_LIBRARY_FRAGMENT(npu, m) {
+  m.def("npu_format_cast(Tensor self, int acl_format) -> Tensor", at_npu::native::npu_format_cast);
+  m.def("get_npu_format(Tensor self) -> int", at_npu::native::get_npu_format);
+  m.def("get_storage_sizes(Tensor self) -> int[]", at_npu::native::get_npu_storage_sizes);
+  m.def("empty_with_format(int[] size, ScalarType dtype, Device device, int acl_format) -> Tensor",
+        [](c10::IntArrayRef sizes, at::ScalarType type, c10::Device device, int64_t format) {
+          return at_npu::native::empty_with_format(sizes, c10::TensorOptions(device).dtype(type), format);
+        });
+}
+
+}  // namespace
+
+PrivateStorage::PrivateStorage(TiledLayout layout, c10::DeviceIndex device)
+    : StorageImpl({}, static_cast<int64_t>(layout.storage_bytes()),
+                  allocate_on(device, layout.storage_bytes(), Contents::Poison), device_allocator(), false),
+      layout_(std::move(layout)) {}
+
+c10::DataPtr PrivateStorage::unpack() const {
+  c10::DataPtr logical = c10::GetCPUAllocator()->allocate(nbytes());
+  // Saving a tensor writes its whole storage, which must not show what the memory held before.
+  if (nbytes() != 0) std::memset(logical.get(), 0, nbytes());
+  layout_.unpack(data(), logical.get());
+  return logical;
+}
+
+}  // namespace belay::npu
+
+namespace at_npu::native {
+
+using namespace belay::npu;
+
+int64_t get_npu_format(const at::Tensor& self) {
+  if (const PrivateStorage* tiled = storage_of(self)) return static_cast<int64_t>(tiled->layout().format());
+  return self.dim() == 4 ? ACL_FORMAT_NCHW : self.dim() == 5 ? ACL_FORMAT_NCDHW : ACL_FORMAT_ND;
+}
+
+std::vector<int64_t> get_npu_storage_sizes(const at::Tensor& self) {
+  const PrivateStorage* tiled = storage_of(self);
+  return tiled != nullptr ? tiled->layout().storage_shape() : self.sizes().vec();
+}
+
+at::Tensor npu_format_cast(const at::Tensor& self, int64_t acl_format) {
+  if (storage_of(self) == nullptr && std::ranges::count(kPlainFormats, acl_format) != 0) return self;
+  return empty_with_format(self.sizes(), self.options(), acl_format).copy_(self);
+}
+
+at::Tensor empty_with_format(c10::IntArrayRef sizes, const c10::TensorOptions& options, int64_t format,
+                             bool) {
+  TORCH_CHECK(options.device().is_privateuseone(), "only tensors on npu have a format, not those on ",
+              options.device());
+  if (belay::is_tiled_format(format))
+    return empty_tiled(sizes, options, static_cast<belay::TiledFormat>(format));
+  TORCH_CHECK(std::ranges::count(kPlainFormats, format) != 0, "Belay does not have format ", format);
+  return at::empty(sizes, options);
+}
+
+}  // namespace at_npu::native

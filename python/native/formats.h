@@ -1,0 +1,29 @@
+#pragma once
+
+#include <c10/core/Storage.h>
+
+#include "numerics/tiled_layout.h"
+
+namespace belay::npu {
+
+// A storage in a tiled format. Its tensors' strides describe the row-major logical values, which exist only
+// while they are unpacked; data_ptr() is the tiled memory, for kernels that expect it.
+class PrivateStorage final : public c10::StorageImpl {
+ public:
+  PrivateStorage(TiledLayout layout, c10::DeviceIndex device);
+
+  const TiledLayout& layout() const { return layout_; }
+  // Host memory as large as the storage, which starts with the logical values.
+  c10::DataPtr unpack() const;
+  void pack(const void* logical) { layout_.pack(logical, mutable_data()); }
+
+ private:
+  TiledLayout layout_;
+};
+
+// Null for an ordinary storage.
+inline PrivateStorage* private_storage(const c10::Storage& storage) {
+  return storage.resizable() ? nullptr : dynamic_cast<PrivateStorage*>(storage.unsafeGetStorageImpl());
+}
+
+}  // namespace belay::npu
