@@ -37,11 +37,13 @@ def clang_tidy(files: list[Path], builds: list[Path]) -> bool:
         for build in builds
         for entry in json.loads((build / "compile_commands.json").read_text())
     }
+    unity_files = [unit for unit in build_of if unit.parent.name == "Unity"]
+    files = files + [unit for unit in unity_files if any(str(file) in unit.read_text() for file in files)]
 
     def tidy(file: Path) -> bool:
         # One SIMD target shows all of a Highway file's code.
         options = ["--quiet", "--extra-arg=-DHWY_COMPILE_ONLY_STATIC", "-p", str(build_of[file])]
-        return run(["clang-tidy", *options], [file])
+        return run(["clang-tidy", "--config-file=.clang-tidy", *options], [file])
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return all(list(pool.map(tidy, [file for file in files if file in build_of])))

@@ -40,6 +40,16 @@ CoreKind main_core(const Unit& unit) {
 }
 bool is_mixed(const Unit& unit) { return unit.needs(CoreKind::Vector) && unit.needs(CoreKind::Cube); }
 
+// PyTorch's headers demand C++20, while most extensions were written for older ones and ask for C++17.
+bool needs_newer_standard(const CompileOptions& options) {
+  const auto has_pytorch = [](const fs::path& folder) { return fs::exists(folder / "ATen/ATen.h"); };
+  const auto is_newer = [](const std::string& option) {
+    return option.starts_with("-std=") && option.find("++2") != option.npos;
+  };
+  return std::ranges::any_of(options.include_folders, has_pytorch) &&
+         std::ranges::none_of(options.code, is_newer);
+}
+
 // All that a precompiled header depends on.
 Command language_command(const CompileOptions& options, CoreKind core) {
   if (!options.arch) throw Error("no chip was chosen: pass --npu-arch=dav-2201 or --npu-arch=dav-3510");
@@ -50,6 +60,7 @@ Command language_command(const CompileOptions& options, CoreKind core) {
                    core == CoreKind::Cube ? "-D__DAV_CUBE__" : "-D__DAV_VEC__"});
   if (options.simt) command.emplace_back("-DBELAY_SIMT");
   append(command, options.code);
+  if (needs_newer_standard(options)) command.emplace_back("-std=gnu++20");
   if (std::ranges::count(options.code, "-g0") != 0) command.emplace_back("-gline-tables-only");
   return command;
 }

@@ -21,6 +21,7 @@ constexpr auto kExitPatience = 10s;
 constexpr uint64_t kMostQueued = 1 << 16;
 
 std::atomic<bool> exiting = false;
+std::atomic<uint64_t> unfinished_tasks = 0;
 thread_local Stream* running_stream = nullptr;
 
 // Ends a task that gave up waiting. The tasks behind it must not run either.
@@ -53,6 +54,7 @@ uint64_t Stream::submit(Task task) {
   }
   call_worker();
   queue_.push_back(std::move(task));
+  ++unfinished_tasks;
   const uint64_t position = ++submitted_;
   if (queue_.size() > kMostQueued && running_stream == nullptr) {
     lock.unlock();
@@ -60,6 +62,8 @@ uint64_t Stream::submit(Task task) {
   }
   return position;
 }
+
+bool Stream::are_all_idle() { return unfinished_tasks == 0; }
 
 bool Stream::wait_for(uint64_t position, Timeout timeout) {
   if (has_reached(position)) return true;
@@ -144,6 +148,7 @@ void Stream::run_next(Lock& lock) {
     failed_ = true;
   }
   running_ = false;
+  --unfinished_tasks;
   ++completed_;
   progress_.notify_all();
 }

@@ -67,6 +67,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   uint64_t end() const { return submitted_; }
   bool has_reached(uint64_t position) const { return completed_ >= position; }
   bool is_idle() const { return has_reached(end()); }
+  static bool are_all_idle();
   // False if the time ran out first.
   bool wait_for(uint64_t position, Timeout timeout = {});
   // Throws the first failure since the last call, if there was one.
