@@ -109,12 +109,15 @@ void kernel(T* z, T* x, T* y, uint32_t count) {
 }
 
 template <class Work, class T = typename Work::T>
+void plain_loop(T* z, const T* x, const T* y, size_t count) {
+#pragma clang loop vectorize(assume_safety)
+  for (size_t i = 0; i < count; ++i) z[i] = Work::plain(x[i], y[i]);
+}
+
+template <class Work, class T = typename Work::T>
 void measure(uint32_t count) {
   std::vector<T> x(count, T(0.5)), y(count, T(3)), z(count);
-  const auto plain = [z = z.data(), x = x.data(), y = y.data(), count] {
-#pragma clang loop vectorize(assume_safety)
-    for (size_t i = 0, n = count; i < n; ++i) z[i] = Work::plain(x[i], y[i]);
-  };
+  const auto plain = [&] { plain_loop<Work>(z.data(), x.data(), y.data(), count); };
   const auto on_device = [&](bool check) {
     return [&, check] {
       launch({.blocks = kBlocks, .check = check, .threads = 1},

@@ -8,6 +8,8 @@ namespace belay {
 __thread ThisCore this_core;
 __thread int64_t block_idx;
 __thread int64_t block_num;
+__thread Dim3 blockIdx;
+__thread Dim3 gridDim;
 
 namespace {
 
@@ -74,6 +76,13 @@ void Core::resume() {
   this_core = {this, &chip(), memories_.base(), block_index(), id_.sub_block, sub_blocks};
   block_idx = id_.block;
   block_num = launch_->grid.blocks;
+  if (const Extent3 grid = launch_->grid.simt_blocks; grid.x != 0) {
+    gridDim = {grid.x, grid.y, grid.z};
+    blockIdx = {id_.block % grid.x, id_.block / grid.x % grid.y, id_.block / grid.x / grid.y};
+  } else {
+    gridDim = launch_->grid.blocks * sub_blocks;
+    blockIdx = {block_index(), 0, 0};
+  }
   fiber_.resume();
   this_core.core = nullptr;
 }

@@ -39,7 +39,7 @@ Fiber::Fiber(size_t stack_bytes) : stack_bytes_(stack_bytes) {
 Fiber::~Fiber() {
   IF_TSAN(if (tsan_fiber_) __tsan_destroy_fiber(tsan_fiber_));
   IF_ASAN(__asan_unpoison_memory_region(stack_, stack_bytes_));
-  munmap(stack_ - kGuardBytes, kGuardBytes + stack_bytes_);
+  if (owns_stack_) munmap(stack_ - kGuardBytes, kGuardBytes + stack_bytes_);
 }
 
 void Fiber::reset(Entry entry, void* argument) {

@@ -13,6 +13,9 @@ class Fiber {
 
   // The stack is backed as it is used, and ends in a guard page.
   explicit Fiber(size_t stack_bytes);
+  // Uses a stack of the caller's, which must outlive it.
+  Fiber(std::byte* stack, size_t stack_bytes)
+      : stack_(stack), stack_bytes_(stack_bytes), owns_stack_(false) {}
   ~Fiber();
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
@@ -31,6 +34,7 @@ class Fiber {
 
   std::byte* stack_;
   size_t stack_bytes_;
+  bool owns_stack_ = true;
   Entry entry_ = nullptr;
   void* argument_ = nullptr;
   bool finished_ = true;

@@ -22,8 +22,18 @@ struct ThisCore {
   std::byte* base_of(Space space) const { return local_base + static_cast<int>(space) * kLocalWindowBytes; }
 };
 
+// A shape, or a place in one, as SIMT code sees it.
+struct Dim3 {
+  constexpr Dim3(uint32_t x = 1, uint32_t y = 1, uint32_t z = 1) : x(x), y(y), z(z) {}
+
+  uint32_t x, y, z;
+};
+
 extern __thread ThisCore this_core;
 extern __thread int64_t block_idx;
 extern __thread int64_t block_num;
+// In SIMT code each vector core is a block.
+extern __thread Dim3 blockIdx;
+extern __thread Dim3 gridDim;
 
 }  // namespace belay

@@ -72,12 +72,21 @@ struct CubeHalf {
 };
 KernelEntry find_cube_entry(const CubeHalf* first, const CubeHalf* last, const CubeHalf& wanted);
 
-// Each core gets its own copy of the arguments, which the kernel may change.
+// Each core, or each thread of a SIMT kernel, gets its own copy of the arguments, which the kernel may
+// change.
 template <class Body>
 void run_body(const void* arguments) {
-  alignas(Body) unsigned char copy[sizeof(Body)];
-  __builtin_memcpy(copy, arguments, sizeof(Body));
-  (*reinterpret_cast<Body*>(copy))();
+  const auto run = [arguments] {
+    alignas(Body) unsigned char copy[sizeof(Body)];
+    __builtin_memcpy(copy, arguments, sizeof(Body));
+    (*reinterpret_cast<Body*>(copy))();
+  };
+#ifdef BELAY_SIMT
+  const Call call("a SIMT kernel");
+  simt::run_threads(call, simt::launched_threads(call), run);
+#else
+  run();
+#endif
 }
 
 // The cores that KERNEL_TASK_TYPE lines have asked for. The line of highest rank counts.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/instructions/system.h"
+#include "cce/simt.h"
 
 #define __VEC_SCOPE__ if (::belay::enter_vector_function("__VEC_SCOPE__"); true)
 
@@ -9,6 +10,13 @@ template <auto funcPtr, class... Args>
 BELAY_API void asc_vf_call(Args&&... args) {
   belay::enter_vector_function("asc_vf_call");
   funcPtr(static_cast<Args&&>(args)...);
+}
+
+// Runs a SIMT function on each of a block of threads.
+template <auto funcPtr, class... Args>
+BELAY_API void asc_vf_call(dim3 threadNums, Args&&... args) {
+  belay::simt::run_threads("asc_vf_call", threadNums, [&] { funcPtr(args...); },
+                           {belay::simt::pointer_in(args)...});
 }
 
 namespace AscendC {

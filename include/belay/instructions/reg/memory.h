@@ -46,7 +46,7 @@ void report_unflushed_store(const Call& call);
 
 BELAY_API bool is_open(const VectorUnit& unit, const volatile void* address, uint32_t alignment) {
   const auto at = reinterpret_cast<uintptr_t>(address);
-  return __builtin_expect(at - unit.open_begin < unit.open_bytes && at % alignment == 0, 1);
+  return (at - unit.open_begin < unit.open_bytes) & (at % alignment == 0);
 }
 
 template <class T>
@@ -61,7 +61,7 @@ template <class T, int N>
 BELAY_API Vec<T, N> load(const char* api, const volatile void* address,
                          uint32_t alignment = natural_alignment(sizeof(T) * N)) {
   VectorUnit& unit = vector_unit();
-  const void* from = is_open(unit, address, alignment)
+  const void* from = __builtin_expect(is_open(unit, address, alignment), 1)
                          ? const_cast<const void*>(address)
                          : locate_load(api, unit, address, sizeof(T) * N, alignment);
   Vec<T, N> v;
@@ -73,7 +73,7 @@ template <class T, int N>
 BELAY_API void store(const char* api, volatile void* address, Vec<T, N> v,
                      uint32_t alignment = natural_alignment(sizeof(T) * N)) {
   VectorUnit& unit = vector_unit();
-  if (is_open(unit, address, alignment)) {
+  if (__builtin_expect(is_open(unit, address, alignment), 1)) {
     __builtin_memcpy(const_cast<void*>(address), &v, sizeof(T) * N);
   } else {
     const Vec<T, N> copy = v;
@@ -85,7 +85,7 @@ template <class T, int N>
 BELAY_API void store_where(const char* api, volatile void* address, Vec<T, N> v, Predicate<N> on) {
   constexpr uint32_t kAlignment = natural_alignment(sizeof(v));
   VectorUnit& unit = vector_unit();
-  if (is_open(unit, address, kAlignment) && __builtin_expect(__builtin_reduce_and(on), 1)) {
+  if (__builtin_expect(is_open(unit, address, kAlignment) && __builtin_reduce_and(on), 1)) {
     __builtin_memcpy(const_cast<void*>(address), &v, sizeof(v));
   } else {
     const Vec<T, N> copy = v;

@@ -1,0 +1,57 @@
+#pragma once
+
+// What a warp's threads compute together.
+
+#include "belay/instructions/simt/threads.h"
+#include "belay/numerics/numbers.h"
+
+namespace belay::simt {
+
+// The value in lane `source`, or the caller's own if that is not one of the `count` lanes from `first` on.
+template <class T>
+T shuffle(T value, int64_t source, uint32_t first, uint32_t count, Place place) {
+  const Meeting& met = meet_warp(raw_bits(value), place);
+  const bool is_inside = first <= source && source < first + count && source < kWarpSize;
+  return is_inside ? from_raw_bits<T>(met.values[source]) : value;
+}
+
+// The first lane of the caller's group of `width` lanes.
+inline uint32_t first_lane(uint32_t width) { return lane() & -width; }
+
+// Combines the values of the lanes present, neighbours first.
+template <class T, class Combine>
+T reduce_warp(T value, Combine combine, Place place) {
+  Meeting& met = meet_warp(raw_bits(value), place);
+  // The first thread to go on does it for all, and leaves the result in lane 0.
+  const uint32_t leader = __builtin_ctz(met.present);
+  if (lane() == leader) {
+    uint32_t present = met.present;
+    for (uint32_t step = 1; step < kWarpSize; step *= 2) {
+      for (uint32_t low = 0, high = step; low < kWarpSize; low += 2 * step, high += 2 * step) {
+        if ((present >> high & 1) == 0) continue;
+        const T other = from_raw_bits<T>(met.values[high]);
+        met.values[low] =
+            raw_bits<T>(present >> low & 1 ? combine(from_raw_bits<T>(met.values[low]), other) : other);
+        present |= 1U << low;
+      }
+    }
+  }
+  return from_raw_bits<T>(met.values[0]);
+}
+
+// The lane of the `rank`th member.
+inline uint32_t nth_lane(uint32_t members, uint32_t rank) {
+  for (; rank > 0; --rank) members &= members - 1;
+  return __builtin_ctz(members);
+}
+
+// The bits of `lanes` that belong to members, by rank.
+inline uint32_t by_rank(uint32_t lanes, uint32_t members) {
+  uint32_t packed = 0;
+  for (uint32_t rank = 0; members != 0; members &= members - 1, ++rank) {
+    packed |= uint32_t{(lanes & members & -members) != 0} << rank;
+  }
+  return packed;
+}
+
+}  // namespace belay::simt

@@ -1,0 +1,4 @@
+// Short vectors and their constructors are built in.
+#pragma once
+
+#include "cce/language.h"

@@ -1,0 +1,1 @@
+belay_add_tests(simt ARCH 3510)
