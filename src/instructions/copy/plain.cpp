@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "belay/instructions/copy.h"
+#include "belay/instructions/cube.h"
 #include "belay/numerics/loops.h"
 #include "belay/support/arithmetic.h"
 #include "instructions/copy/route.h"
@@ -12,7 +13,8 @@
 namespace belay {
 namespace {
 
-constexpr int64_t kMaxBursts = 4095, kMaxBurstBytes = (1 << 21) - 1, kMaxGlobalStride = (int64_t{1} << 40) - 1;
+constexpr int64_t kMaxBursts = 4095, kMaxBurstBytes = (1 << 21) - 1,
+                  kMaxGlobalStride = (int64_t{1} << 40) - 1;
 
 struct CopyRegisters {
   std::optional<uint64_t> pad_value;
@@ -26,8 +28,10 @@ class BurstLayout {
               int64_t src_pitch)
       : count_(count), dst_pitch_(dst_pitch), src_pitch_(src_pitch) {
     if (call.core->chip().arch == Arch::Dav2201) return;
-    if (src.space == Space::Global && dst.space == Space::UB) loops_ = call.core->registers<CopyRegisters>().loads;
-    if (src.space == Space::UB && dst.space == Space::Global) loops_ = call.core->registers<CopyRegisters>().stores;
+    if (src.space == Space::Global && dst.space == Space::UB)
+      loops_ = call.core->registers<CopyRegisters>().loads;
+    if (src.space == Space::UB && dst.space == Space::Global)
+      loops_ = call.core->registers<CopyRegisters>().stores;
   }
 
   // The first `bytes` of each burst.
@@ -49,15 +53,14 @@ class BurstLayout {
 
 void transfer(const Call& call, Pipe pipe, const Region& dst, const Region& src, const BurstLayout& layout,
               uint64_t bytes, unsigned dst_alignment = kBlockBytes) {
-  const Operand destination = writes("dst", dst, layout.dst(bytes), dst_alignment);
-  if (destination.footprint.length != 0) issue_transfer(call, pipe, destination, reads("src", src, layout.src(bytes)));
+  const Operand destination = writes("dst", landing_of(call, dst, src), layout.dst(bytes), dst_alignment);
+  if (destination.footprint.length != 0)
+    issue_transfer(call, pipe, destination, reads("src", src, layout.src(bytes)));
 }
 
-
-
 // Without a value the bytes are left undefined.
-void pad(const Call& call, const Region& dst, const Footprint& bytes, unsigned alignment, unsigned element_bytes,
-         std::optional<uint64_t> value) {
+void pad(const Call& call, const Region& dst, const Footprint& bytes, unsigned alignment,
+         unsigned element_bytes, std::optional<uint64_t> value) {
   if (bytes.length == 0) return;
   issue(call, Pipe::MTE2, 0, {operand("dst", value ? Access::Write : Access::Scratch, dst, bytes, alignment)},
         [=](Operands operands) {
@@ -80,7 +83,8 @@ void pad_with_first(const Call& call, const Region& rest, const Region& src, con
     pack(operands[1], firsts.get());
     const std::byte* element = firsts.get();
     operands[0].footprint.for_each_range([&](int64_t offset, uint64_t, uint64_t) {
-      fill(integer_type(8 * element_bytes, false), bytes / element_bytes, operands[0].data() + offset, element);
+      fill(integer_type(8 * element_bytes, false), bytes / element_bytes, operands[0].data() + offset,
+           element);
       element += element_bytes;
     });
   });
@@ -99,24 +103,30 @@ void load_padded(const Call& call, const Region& dst, const Region& src, const B
   const int64_t padded = round_up(left + data + right, kBlockBytes);
   const int64_t src_pitch = bursts.length + bursts.src_gap;
   const BurstLayout layout(call, dst, src, bursts.count,
-                           padding.compact ? bursts.length : padded + bursts.dst_gap * kBlockBytes, src_pitch);
+                           padding.compact ? bursts.length : padded + bursts.dst_gap * kBlockBytes,
+                           src_pitch);
   transfer(call, Pipe::MTE2, dst.offset_by(left), src, layout, bursts.length, left ? 1 : kBlockBytes);
   if (padded == data) return;
 
   const BurstLayout edges = padding.compact ? BurstLayout(call, dst, src, 1, 0, 0) : layout;
   const Region rest = dst.offset_by(left + data);
-  const std::optional<uint64_t> value = padding.has_value ? padding.value : call.core->registers<CopyRegisters>().pad_value;
+  const std::optional<uint64_t> value =
+      padding.has_value ? padding.value : call.core->registers<CopyRegisters>().pad_value;
   const bool is_950 = call.core->chip().arch == Arch::Dav3510;
   if (left == 0 && right == 0 && !(is_950 && value))
-    return pad_with_first(call, rest, src, edges, padded - data, std::min<int64_t>(element, std::bit_floor<uint64_t>(data)));
+    return pad_with_first(call, rest, src, edges, padded - data,
+                          std::min<int64_t>(element, std::bit_floor<uint64_t>(data)));
   pad(call, dst, edges.dst(left), kBlockBytes, element, value);
   pad(call, rest, edges.dst(padded - left - data), 1, element, value);
 }
 
-bool require_burst_count(const Call& call, int64_t count) { return require_field(call, "blockCount", count, kMaxBursts); }
+bool require_burst_count(const Call& call, int64_t count) {
+  return require_field(call, "blockCount", count, kMaxBursts);
+}
 
 bool require_byte_bursts(const Call& call, const Bursts& bursts, bool is_load) {
-  if (!require_burst_count(call, bursts.count) || !require_range(call, "blockLen", bursts.length, 0, kMaxBurstBytes))
+  if (!require_burst_count(call, bursts.count) ||
+      !require_range(call, "blockLen", bursts.length, 0, kMaxBurstBytes))
     return false;
   if (call.core->chip().arch == Arch::Dav2201 || bursts.count <= 1) return true;
   return require_range(call, "srcStride", bursts.src_gap, is_load ? -bursts.length : 0,
@@ -127,16 +137,19 @@ bool require_byte_bursts(const Call& call, const Bursts& bursts, bool is_load) {
 }  // namespace
 
 void copy_elements(const Call& call, const Region& dst, const Region& src, uint64_t bytes) {
+  if (is_table(dst.space)) return load_table(call, dst, src, bytes);
   const auto pipe = pipe_between(call, dst, src);
   if (!pipe) return;
   const uint64_t whole = bytes / kBlockBytes * kBlockBytes;
   if (whole != bytes) [[unlikely]]
     report(call, Rule::PartialBlock, Severity::Warning,
-           "is asked for {} bytes and copies {}, the whole 32-byte blocks. DataCopyPad copies any length", bytes, whole);
+           "is asked for {} bytes and copies {}, the whole 32-byte blocks. DataCopyPad copies any length",
+           bytes, whole);
   transfer(call, *pipe, dst, src, BurstLayout(call, dst, src, 1, 0, 0), whole);
 }
 
 void copy_blocks(const Call& call, const Region& dst, const Region& src, const Bursts& bursts) {
+  if (is_table(dst.space)) return load_table(call, dst, ElementType::U8, src, ElementType::U8, bursts);
   const auto pipe = pipe_between(call, dst, src);
   if (!pipe || !require_burst_count(call, bursts.count)) return;
   const BurstLayout layout(call, dst, src, bursts.count, (bursts.length + bursts.dst_gap) * kBlockBytes,
@@ -150,17 +163,20 @@ void copy_bytes(const Call& call, const Region& dst, const Region& src, const Bu
   const bool is_load = src.space == Space::Global;
   if (!pipe || !require_byte_bursts(call, bursts, is_load) || bursts.count == 0 || bursts.length == 0) return;
   if (bursts.length % padding.element_bytes != 0) [[unlikely]]
-    report(call, Rule::BadParameter, Severity::Warning, "blockLen is {} bytes, which is not whole elements of {}",
-           bursts.length, padding.element_bytes);
+    report(call, Rule::BadParameter, Severity::Warning,
+           "blockLen is {} bytes, which is not whole elements of {}", bursts.length, padding.element_bytes);
   if (is_load) return load_padded(call, dst, src, bursts, padding);
 
   const int64_t src_pitch =
       padding.compact ? bursts.length : round_up(bursts.length, kBlockBytes) + bursts.src_gap * kBlockBytes;
-  transfer(call, *pipe, dst, src, BurstLayout(call, dst, src, bursts.count, bursts.length + bursts.dst_gap, src_pitch),
+  transfer(call, *pipe, dst, src,
+           BurstLayout(call, dst, src, bursts.count, bursts.length + bursts.dst_gap, src_pitch),
            bursts.length);
 }
 
-void set_pad_value(const Call& call, uint64_t bits) { call.core->registers<CopyRegisters>().pad_value = bits; }
+void set_pad_value(const Call& call, uint64_t bits) {
+  call.core->registers<CopyRegisters>().pad_value = bits;
+}
 
 void set_copy_loops(const Call& call, Space destination, const CopyLoops& loops) {
   const bool is_load = destination == Space::UB;
@@ -178,7 +194,9 @@ void set_copy_loops(const Call& call, Space destination, const CopyLoops& loops)
 void fill_global(const Call& call, const Region& dst, unsigned element_bytes, uint64_t count, uint64_t bits) {
   if (!is_vector_core(call) || count == 0) return;
   issue(call, Pipe::MTE3, count, {writes("dst", dst, Footprint::dense(count * element_bytes))},
-        [=](Operands operands) { fill(integer_type(8 * element_bytes, false), count, operands[0].data(), &bits); });
+        [=](Operands operands) {
+          fill(integer_type(8 * element_bytes, false), count, operands[0].data(), &bits);
+        });
 }
 
 }  // namespace belay
