@@ -1,0 +1,3 @@
+#pragma once
+
+#include "adv_api/matmul/matmul_tiling.h"

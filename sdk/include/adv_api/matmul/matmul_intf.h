@@ -1,0 +1,40 @@
+// Matmul as most kernels use it. ASCENDC_CUBE_ONLY, if defined before this, makes it the cube core's object.
+#pragma once
+
+#include "adv_api/matmul/matmul.h"
+
+namespace belay {
+
+inline void init_matmuls() {}
+template <class Object>
+void init_matmuls(Object&) {}
+template <class Object, class... Rest>
+void init_matmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest) {
+  object.Init(tiling);
+  init_matmuls(rest...);
+}
+
+}  // namespace belay
+
+#ifdef ASCENDC_CUBE_ONLY
+#define BELAY_MATMUL MatmulImpl
+#define REGIST_MATMUL_OBJ(tpipe, workspace, ...) \
+  ((void)(tpipe), (void)(workspace), belay::init_matmuls(__VA_ARGS__))
+#else
+#define BELAY_MATMUL MatmulClient
+// On the card the cube core serves the vector cores' requests here until they end. In Belay they do the work.
+#define REGIST_MATMUL_OBJ(tpipe, workspace, ...)                         \
+  if (belay::leaves_matmul_to_vector_cores("REGIST_MATMUL_OBJ")) return; \
+  (void)(tpipe), (void)(workspace), belay::init_matmuls(__VA_ARGS__)
+#endif
+#define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ
+
+namespace AscendC {
+
+template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM,
+          class MM_CB = MatmulCallBackFunc<>, MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>
+using Matmul = BELAY_MATMUL<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY>;
+
+}  // namespace AscendC
+
+#undef BELAY_MATMUL

@@ -1,0 +1,4 @@
+// The tiling structures of the high-level APIs, as kernels see them.
+#pragma once
+
+#include "kernel_tiling/cube_tiling.h"

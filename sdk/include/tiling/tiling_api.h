@@ -1,0 +1,4 @@
+// The host side of the high-level APIs.
+#pragma once
+
+#include "adv_api/matmul/matmul_tiling.h"
