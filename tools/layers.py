@@ -13,7 +13,7 @@ BELOW: dict[str, list[str]] = {
     "check": ["device"],
     "trace": ["device"],
     "runtime": ["check", "trace"],
-    "compiler": ["device"],
+    "compiler": ["runtime"],
     "operator": ["runtime", "compiler", "routines"],
     "expression": ["operator"],
     "collective": ["runtime"],

@@ -25,7 +25,24 @@ Compiles Ascend C for Belay. Files named .asc, or given after -x asc, may hold k
 Other --cce-* options are accepted and have no effect. Everything else goes to clang.
 )";
 
+// The tikicpulib package puts bisheng in front of every compile command of a project. Sources of targets that
+// link it are kernel code; any other command runs as it is.
+int run_in_place_of(const belay::Command& command) {
+  constexpr std::string_view kMark = "-DBELAY_TIKICPULIB=";
+  const auto mark = std::ranges::find_if(command, [&](const auto& word) { return word.starts_with(kMark); });
+  if (mark == command.end() || command.back().ends_with(".c")) return belay::run_attached(command);
+  belay::Command arguments = {"--npu-soc=" + mark->substr(kMark.size()), "-xasc",
+                              "-Wno-unknown-warning-option"};
+  // The compiler's name, and any launcher's, come before the first option.
+  arguments.insert(arguments.end(),
+                   std::ranges::find_if(command, [](const auto& word) { return word.starts_with('-'); }),
+                   command.end());
+  return belay::run_driver(belay::parse_invocation(arguments));
+}
+
 int run(belay::Command arguments) {
+  if (!arguments.empty() && arguments[0] == "--belay-in-place-of")
+    return run_in_place_of({arguments.begin() + 1, arguments.end()});
   const auto has = [&](std::string_view option) { return std::ranges::count(arguments, option) != 0; };
   if (has("--help") || has("-help")) {
     fmt::print("{}", kUsage);

@@ -18,7 +18,8 @@ struct RunOptions {
   std::string trace;
   std::string suppressions;
   Command compiler;
-  Command program;
+  std::string program;
+  Command arguments;
 };
 
 void export_variable(const char* name, const std::string& value) {
@@ -56,13 +57,14 @@ int run(RunOptions options) {
   export_path("BELAY_SUPPRESSIONS", options.suppressions);
   if (settings().soc) find_chip(settings().soc->c_str());
 
-  if (is_source(options.program[0])) {
-    options.program[0] = compile_program(options.program[0], options.compiler);
+  if (is_source(options.program)) {
+    options.program = compile_program(options.program, options.compiler);
   } else if (!options.compiler.empty()) {
-    throw Error("{} is for compiling, and '{}' is not an .asc file", options.compiler[0], options.program[0]);
+    throw Error("{} is for compiling, and '{}' is not an .asc file", options.compiler[0], options.program);
   }
+  options.arguments.insert(options.arguments.begin(), options.program);
   RunSummary summary;
-  return summary.finish(run_attached(options.program));
+  return summary.finish(run_attached(options.arguments));
 }
 
 void add_compiler_options(CLI::App& app, Command& compiler) {
@@ -80,24 +82,23 @@ void add_compiler_options(CLI::App& app, Command& compiler) {
   forward("-X", "", "OPTION", "Pass any option to bisheng, as in -X-g or -X--enable-simt");
 }
 
-const Subcommand kRun(
-    "run", "Compile and run an .asc file, or run any program, with checks", [](CLI::App& app) {
-      const auto options = std::make_shared<RunOptions>();
-      app.usage("belay run [OPTIONS] FILE.asc [-- ARGUMENTS]\nbelay run [OPTIONS] -- COMMAND...");
-      app.add_option("--soc", options->soc,
-                     "The chip; by default Ascend910B1, or what the program was built for")
-          ->type_name("NAME");
-      app.add_flag("--no-check", options->no_check, "Run without checks");
-      app.add_option("--threads", options->threads, "Host threads; by default one for each CPU")
-          ->type_name("N");
-      app.add_option("--report", options->report, "Write the findings as JSON")->type_name("FILE");
-      app.add_option("--trace", options->trace, "Write a timeline that Perfetto opens")->type_name("FILE");
-      app.add_option("--suppressions", options->suppressions, "Findings to leave out")->type_name("FILE");
-      add_compiler_options(app, options->compiler);
-      app.add_option("program", options->program, "The source file or the command, and its arguments")
-          ->required();
-      return Subcommand::Action([options] { return run(*options); });
-    });
+Subcommand::Action define(CLI::App& app) {
+  const auto options = std::make_shared<RunOptions>();
+  app.usage("belay run [OPTIONS] FILE.asc [-- ARGUMENTS]\nbelay run [OPTIONS] -- COMMAND...");
+  app.add_option("--soc", options->soc, "The chip; by default Ascend910B1, or what the program was built for")
+      ->type_name("NAME");
+  app.add_flag("--no-check", options->no_check, "Run without checks");
+  app.add_option("--threads", options->threads, "Host threads; by default one for each CPU")->type_name("N");
+  app.add_option("--report", options->report, "Write the findings as JSON")->type_name("FILE");
+  app.add_option("--trace", options->trace, "Write a timeline that Perfetto opens")->type_name("FILE");
+  app.add_option("--suppressions", options->suppressions, "Findings to leave out")->type_name("FILE");
+  add_compiler_options(app, options->compiler);
+  app.add_option("program", options->program, "The source file, or the command")->required();
+  app.add_option("arguments", options->arguments, "The program's own arguments");
+  return [options] { return run(*options); };
+}
+
+const Subcommand kRun("run", "Compile and run an .asc file, or run any program, with checks", define);
 
 }  // namespace
 }  // namespace belay

@@ -80,6 +80,7 @@ void record(const fs::path& manifest, const fs::path& folder, const std::vector<
   text << folder.filename().string() << '\n';
   for (const fs::path& input : inputs) {
     const fs::path file = fs::absolute(input);
+    if (file.string().starts_with(store().string())) continue;  // What is in the cache never changes.
     if (change_time(file) == 0) return;
     const std::string content = digest(read_file(file));
     const int64_t time = change_time(file);

@@ -18,10 +18,17 @@ namespace {
 namespace fs = std::filesystem;
 
 // The card fuses a multiply and an add only where an instruction says so, and device memory has no type.
+// It rounds after each operation on 16-bit floats.
 // Kernels are optimised unless the project says otherwise, and reports find lines through the line tables.
-const Command kKernelCode = {"-std=c++17",           "-O2",
-                             "-gline-tables-only",   "-ffp-contract=off",
-                             "-fno-strict-aliasing", "-fno-math-errno"};
+const Command kKernelCode = {"-std=c++17",
+                             "-O2",
+                             "-gline-tables-only",
+                             "-ffp-contract=off",
+                             "-fno-strict-aliasing",
+                             "-fno-math-errno",
+                             "-fexcess-precision=16",
+                             "-Xclang",
+                             "-fbfloat16-excess-precision=none"};
 const Command kKernelWarnings = {"-Wno-c++11-narrowing", "-Wno-unused-lambda-capture",
                                  "-Wno-unused-local-typedef", "-Wno-pass-failed"};
 
@@ -153,6 +160,20 @@ Command unit_command(const Unit& unit, const CompileOptions& options, const fs::
   return pass_command(unit, options, main_core(unit), Prelude::Plain, scratch);
 }
 
+std::vector<KernelDefinition> list_kernels(const fs::path& source, const CompileOptions& options) {
+  const TemporaryFolder scratch;
+  write_file(scratch.path() / "marker.h", "#undef __global__\n");
+  Command command = language_command(options, CoreKind::Vector);
+  for (const Command& part : {plain_prelude_options(), Command{"-include", scratch.path() / "marker.h"},
+                              options.macros, options.search, toolkit_search_options()}) {
+    append(command, part);
+  }
+  append(command, {"-E", "-P", "-w", "-xc++", source, "-o", scratch.path() / "preprocessed"});
+  run_checked(command);
+  const std::string text = read_file(scratch.path() / "preprocessed");
+  return Rewriter({}, {}).kernels_in(Tokens(text));
+}
+
 Command host_command(const CompileOptions& options) {
   Command command = clang_command();
   command.emplace_back("-fPIC");
@@ -193,7 +214,7 @@ CachedBuild build_cached(const Unit& unit, CompileOptions options, const Command
     append(inputs, link_options);
     warnings += link(inputs, options, into / name);
     std::vector<fs::path> files = read_dependencies(scratch.path() / "unit.d");
-    std::erase_if(files, [](const fs::path& file) { return file.extension() == ".pch"; });
+
     for (const SourceFile& file : unit.files()) files.push_back(file.path);
     return files;
   });

@@ -20,7 +20,11 @@ std::string link(const Command& inputs, const CompileOptions& options, const std
 // It needs `scratch` for as long as it runs.
 Command unit_command(const Unit& unit, const CompileOptions& options, const std::filesystem::path& scratch);
 
-// The same for sources without kernels, less the sources too.
+// The kernels that the source defines once it is preprocessed, so those that macros make too.
+std::vector<KernelDefinition> list_kernels(const std::filesystem::path& source,
+                                           const CompileOptions& options);
+
+// The start of the command for sources without kernels.
 Command host_command(const CompileOptions& options);
 
 // Compiles and links the unit into the cache, unless it is there already. Returns the file and any warnings.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/compile.h"
+#include "compiler/generated_source.h"
 #include "compiler/toolkit.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -24,9 +25,25 @@ Command host_source_command(const Input& source, const CompileOptions& options) 
   return command;
 }
 
-void compile(const Input& source, const CompileOptions& options, const fs::path& object) {
-  if (source.language == Language::AscendC)
-    return print(compile_object(Unit(source.text, options), options, object));
+// The file to compile for `source`: itself, or one that adds to it what the invocation asks for.
+fs::path with_additions(const fs::path& source, const Invocation& invocation) {
+  if (!invocation.launcher_folder && !invocation.export_kernels) return source;
+  std::string text = "#include <belay/runtime/legacy_launch.h>\n" + include_line(source);
+  for (const KernelDefinition& kernel : list_kernels(source, invocation.compile)) {
+    if (invocation.export_kernels) text += export_lines(kernel.name, kernel.scope + kernel.name);
+    if (invocation.launcher_folder) {
+      write_launcher_header(kernel, *invocation.launcher_folder);
+      text += launcher_definition(kernel);
+    }
+  }
+  return generated_source(text);
+}
+
+void compile(const Input& source, const Invocation& invocation, const fs::path& object) {
+  const CompileOptions& options = invocation.compile;
+  if (source.language == Language::AscendC) {
+    return print(compile_object(Unit(with_additions(source.text, invocation), options), options, object));
+  }
   Command command = host_source_command(source, options);
   append(command, {"-c", "-o", object});
   print(run_checked(command));
@@ -57,7 +74,7 @@ int process_each_source(const Invocation& invocation) {
     throw Error("-o names one file, and there are {} sources", sources.size());
   for (const Input& source : sources) {
     if (invocation.goal == Goal::Object) {
-      compile(source, invocation.compile, invocation.output.value_or(fs::path(source.text).stem() += ".o"));
+      compile(source, invocation, invocation.output.value_or(fs::path(source.text).stem() += ".o"));
     } else if (const int status = produce_text(source, invocation)) {
       return status;
     }
@@ -72,7 +89,7 @@ void compile_and_combine(const Invocation& invocation) {
     if (input.language != Language::Linker) {
       const std::string name = fmt::format("{}-{}.o", fs::path(input.text).stem().string(), parts.size());
       parts.push_back(scratch.path() / name);
-      compile(input, invocation.compile, parts.back());
+      compile(input, invocation, parts.back());
     } else if (invocation.goal == Goal::Program || input.text.ends_with(".o")) {
       parts.push_back(input.text);
     }

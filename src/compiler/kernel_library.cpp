@@ -2,69 +2,69 @@
 
 #include <dlfcn.h>
 
-#include "compiler/cache.h"
+#include "belay/runtime/kernel_export.h"
 #include "compiler/compile.h"
-#include "support/error.h"
-#include "support/files.h"
+#include "compiler/generated_source.h"
 
 namespace belay {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The request as a translation unit: its prelude, its source, and a function that describes the kernel.
-struct WrappedKernel {
-  explicit WrappedKernel(const KernelRequest& request)
-      : invocation(parse_invocation(request.options)),
-        unit(wrapper(request), invocation.compile, rewrite_options(request)) {}
+constexpr std::string_view kRequestedKernel = "entry";
 
-  static fs::path wrapper(const KernelRequest& request) {
-    const std::string source = fs::absolute(request.source);
-    if (source.find_first_of("\"\n") != std::string::npos) {
-      throw Error("'{}': the path of a kernel cannot hold a quote or a line break", source);
-    }
-    const std::string text =
-        fmt::format("{}\n{}\nBELAY_EXPORT_KERNEL({})\n", request.prelude,
-                    request.source.empty() ? "" : "#include \"" + source + "\"", request.entry);
-    const fs::path folder = cached_folder({"kernel source", text}, [&](const fs::path& into) {
-      write_file(into / "kernel.asc", text);
-      return std::vector<fs::path>();
-    });
-    return folder / "kernel.asc";
-  }
+Unit unit_of(const KernelRequest& request, const CompileOptions& options) {
+  const auto layout = layout_of_kernel_type(request.kernel_type);
+  if (!layout && !request.kernel_type.empty())
+    throw Error("unsupported kernel type '{}'", request.kernel_type);
+  const std::string source = request.source.empty() ? "" : include_line(request.source);
+  return Unit(
+      generated_source(request.prelude + "\n" + source + export_lines(kRequestedKernel, request.entry)),
+      options, {.tiling_key = request.tiling_key, .layout = layout});
+}
 
-  static RewriteOptions rewrite_options(const KernelRequest& request) {
-    const auto layout = layout_of_kernel_type(request.kernel_type);
-    if (!layout && !request.kernel_type.empty())
-      throw Error("unsupported kernel type '{}'", request.kernel_type);
-    return {.tiling_key = request.tiling_key, .layout = layout};
-  }
-
-  Invocation invocation;
-  Unit unit;
-};
+fs::path build_library(const Unit& unit, const CompileOptions& options) {
+  // Variants of one kernel define the same names, and each must call its own.
+  return build_cached(unit, options, {"-shared", "-Wl,-Bsymbolic,--no-undefined"}).file;
+}
 
 }  // namespace
 
 fs::path compile_kernel(const KernelRequest& request) {
-  const WrappedKernel kernel(request);
-  // Variants of one kernel define the same names, and each must call its own.
-  return build_cached(kernel.unit, kernel.invocation.compile, {"-shared", "-Wl,-Bsymbolic,--no-undefined"})
-      .file;
+  const CompileOptions options = parse_invocation(request.options).compile;
+  return build_library(unit_of(request, options), options);
 }
 
 void check_kernel(const KernelRequest& request) {
-  const WrappedKernel kernel(request);
-  check_syntax(kernel.unit, kernel.invocation.compile);
+  const CompileOptions options = parse_invocation(request.options).compile;
+  check_syntax(unit_of(request, options), options);
 }
 
-Kernel load_kernel(const fs::path& library) {
-  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* describe = handle != nullptr ? dlsym(handle, "belay_describe_kernel") : nullptr;
-  if (describe == nullptr) throw Error("cannot load a kernel: {}", dlerror());
-  Kernel kernel;
-  reinterpret_cast<void (*)(Kernel*)>(describe)(&kernel);
-  return kernel;
+fs::path compile_binary(const fs::path& source, const Command& instances, const Command& arguments) {
+  const CompileOptions options = parse_invocation(arguments).compile;
+  std::map<std::string, std::string> functions;
+  for (const KernelDefinition& kernel : list_kernels(source, options))
+    functions[kernel.name] = kernel.scope + kernel.name;
+  for (const std::string& instance : instances) functions[instance] = instance;
+  std::string text = include_line(source);
+  for (const auto& [name, function] : functions) text += export_lines(name, function);
+  return build_library(Unit(generated_source(text), options), options);
+}
+
+Kernel load_kernel(const fs::path& library) { return KernelBinary(library).find(kRequestedKernel).kernel; }
+
+KernelBinary::KernelBinary(const fs::path& library)
+    : handle_(dlopen(fs::absolute(library).c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  if (handle_ == nullptr)
+    throw Error("this is not a kernel binary that Belay built on this kind of machine: {}", dlerror());
+}
+
+ExportedKernel KernelBinary::find(std::string_view name) const {
+  void* describe = dlsym(handle_, exported_symbol(name).c_str());
+  if (describe == nullptr) throw Error("the binary has no kernel named '{}'", name);
+  ExportedKernel exported;
+  reinterpret_cast<void (*)(ExportedKernel*)>(describe)(&exported);
+  return exported;
 }
 
 }  // namespace belay

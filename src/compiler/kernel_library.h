@@ -9,6 +9,8 @@
 
 namespace belay {
 
+struct ExportedKernel;
+
 // One kernel of a source file, as an operator package or the run-time compiler asks for it.
 struct KernelRequest {
   std::filesystem::path source;  // Empty if `prelude` is the whole text.
@@ -31,8 +33,24 @@ std::filesystem::path compile_kernel(const KernelRequest& request);
 // Throws the same Error if the source does not compile, and generates no code.
 void check_kernel(const KernelRequest& request);
 
+// The same as compile_kernel, for all of the source's kernels that are not templates, each under its own
+// name, and for `instances` of its templates, each under the text that is given.
+std::filesystem::path compile_binary(const std::filesystem::path& source,
+                                     const std::vector<std::string>& instances,
+                                     const std::vector<std::string>& options);
+
 // Loads what compile_kernel made, for the life of the process. The kernel's `arguments` are its parameters
 // laid out as the members of a struct: for an operator, an array of pointers.
 Kernel load_kernel(const std::filesystem::path& library);
+
+// Loads what compile_binary or ascendc_fatbin_library made, for the life of the process.
+class KernelBinary {
+ public:
+  explicit KernelBinary(const std::filesystem::path& library);
+  ExportedKernel find(std::string_view name) const;
+
+ private:
+  void* handle_;
+};
 
 }  // namespace belay

@@ -60,6 +60,7 @@ class Parser {
  public:
   explicit Parser(const Command& arguments) {
     for (const std::string& word : arguments) {
+      if (word.empty()) continue;  // From a generator expression of CMake's that came to nothing.
       append(words_, word.starts_with('@') ? read_response_file(word.substr(1)) : Command{word});
     }
   }
@@ -72,7 +73,10 @@ class Parser {
         other_option();
       }
     }
-    if (!options().arch) options().arch = soc_arch_;
+    if (chip_ != nullptr && options().arch.value_or(chip_->arch) == chip_->arch) {
+      options().arch = chip_->arch;
+      options().macros.push_back(fmt::format("-DBELAY_CHIP=\"{}\"", chip_->name));
+    }
     return std::move(result_);
   }
 
@@ -115,9 +119,9 @@ class Parser {
     } else if (const auto name = value_of("--cce-aicore-arch")) {
       options().arch = parse_arch(*name);
     } else if (const auto name = value_of("--npu-soc")) {
-      soc_arch_ = find_chip(name->c_str()).arch;
+      chip_ = &find_chip(name->c_str());
     } else if (const auto name = value_of("--cce-soc-version")) {
-      soc_arch_ = find_chip(name->c_str()).arch;
+      chip_ = &find_chip(name->c_str());
     } else if (const auto mode = value_of("--run-mode")) {
       if (!is_any(*mode, {"npu", "cpu", "sim"}))
         throw Error("--run-mode takes npu, cpu or sim, not '{}'", *mode);
@@ -128,8 +132,11 @@ class Parser {
           equals == std::string::npos || parse_switch("--cce-auto-sync", word().substr(equals + 1));
     } else if (word() == "--enable-simt") {
       options().simt = true;
-    } else if (word() == "--belay-legacy") {
+    } else if (const auto folder = value_of("--belay-launchers")) {
+      result_.launcher_folder = *folder;
       options().legacy = true;
+    } else if (word() == "--belay-export-kernels") {
+      result_.export_kernels = options().legacy = true;
     } else if (is_any(word(), {"--asc-aicore-lang", "--cce-aicore-lang"})) {
       language_ = "asc";
     } else if (const auto language = value_of("-x")) {
@@ -206,7 +213,7 @@ class Parser {
   Command words_;
   size_t at_ = 0;
   std::string language_;
-  std::optional<Arch> soc_arch_;
+  const Chip* chip_ = nullptr;
   Invocation result_;
 };
 

@@ -39,10 +39,18 @@ struct Invocation {
   std::vector<Input> inputs;
   std::optional<std::filesystem::path> output;
   CompileOptions compile;
+
+  // For ascendc_library: add aclrtlaunch_NAME for each kernel, and write its header here.
+  std::optional<std::filesystem::path> launcher_folder;
+  // For ascendc_fatbin_library: make each kernel one that aclrtBinaryGetFunction finds.
+  bool export_kernels = false;
 };
 
 // Throws an Error that names an option that makes no sense. Options that it does not know go to clang.
 Invocation parse_invocation(const Command& arguments);
+
+// The name in "-DNAME=VALUE".
+inline std::string_view macro_name(std::string_view option) { return option.substr(2, option.find('=') - 2); }
 
 // "--npu-arch=dav-2201"
 std::string arch_option(Arch arch);

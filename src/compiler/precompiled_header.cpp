@@ -17,7 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::set<std::string, std::less<>>;
 
-const Command kLanguageHeaders = {"cce/language.h", "belay/runtime/kernel_stub.h"};
+const Command kLanguageHeaders = {"cce/language.h", "belay/runtime/kernel_stub.h",
+                                  "belay/runtime/cpu_debug.h"};
 // What nearly every program that prints includes, directly or through the toolkit that it was written for.
 const Command kHostHeaders = {"algorithm", "fstream", "iomanip", "iostream", "iterator", "string", "vector"};
 
@@ -61,7 +62,7 @@ Precompiled precompile(const Command& clang, const Command& headers) {
                      into / "prelude.d", "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"});
     run_checked(command);
     std::vector<fs::path> inputs = read_dependencies(into / "prelude.d");
-    std::erase(inputs, into / "prelude.h");
+
     write_file(into / "macros", fmt::to_string(fmt::join(configuration_macros(inputs), "\n")));
     return inputs;
   });
@@ -95,7 +96,7 @@ Command prelude_options(const Unit& unit, const CompileOptions& options, const C
 
   Command configured = clang;
   for (const std::string& macro : options.macros) {
-    const std::string name = macro.substr(2, macro.find('=') - 2);
+    const std::string_view name = macro_name(macro);
     if (precompiled.configuration.contains(name) || configures_system_headers(name))
       configured.push_back(macro);
   }

@@ -14,22 +14,18 @@
 namespace belay {
 
 struct RewriteOptions {
-  bool simt = false;         // Launches are <<<blocks, threads, bytes, stream>>>.
-  bool any_pointer = false;  // A launch may pass any pointer for any other, as the legacy build allows.
+  bool simt = false;    // Launches are <<<blocks, threads, bytes, stream>>>.
+  bool legacy = false;  // The conventions of ascendc_library: any pointer goes, and HAVE_WORKSPACE counts.
   std::vector<std::string> macros;  // From the command line: "-DNAME=VALUE".
   std::optional<uint64_t> tiling_key;
   std::optional<CoreLayout> layout;  // Overrides what the source says.
 };
 
-// A __global__ function that has a body.
+// A __global__ function that has a body and is not a template.
 struct KernelDefinition {
-  struct Parameter {
-    std::string type;
-    std::string name;  // Empty if it has none.
-  };
   std::string name;
-  std::vector<Parameter> parameters;
-  bool is_template;
+  std::string scope;  // "outer::inner::", or empty.
+  std::vector<std::string> parameter_types;
 };
 
 // Rewrites the files of one translation unit.
@@ -41,8 +37,9 @@ class Rewriter {
   // The file's new text, unless it needs no change.
   std::optional<std::string> rewrite(const Tokens& file);
 
+  std::vector<KernelDefinition> kernels_in(const Tokens& file) const;
+
   // What the files rewritten so far hold.
-  const std::vector<KernelDefinition>& kernels() const { return kernels_; }
   bool needs_cube() const { return needs_cube_; }
   bool needs_vector() const { return needs_vector_; }
 
@@ -54,6 +51,7 @@ class Rewriter {
   std::optional<CoreLayout> layout_at(const Tokens& file, size_t at) const;
   CoreLayout choose_layout(const Tokens& file, const Signature& signature, Edits& edits);
   void rewrite_kernel(const Tokens& file, const Signature& signature, Edits& edits);
+  bool is_workspace(size_t parameter, size_t parameter_count) const;
   void note(const CoreLayout& layout);
 
   RewriteOptions options_;
@@ -61,7 +59,6 @@ class Rewriter {
   std::map<std::string_view, CoreLayout> layout_macros_;
   std::map<std::string, CoreLayout> declared_layouts_;  // By kernel name, from prototypes.
   CoreLayout unit_layout_;                              // For kernels that say nothing themselves.
-  std::vector<KernelDefinition> kernels_;
   bool needs_cube_ = false;
   bool needs_vector_ = false;
 };
@@ -70,6 +67,10 @@ class Rewriter {
 void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& edits);
 void rewrite_local_arrays(const Tokens& file, Edits& edits);
 void remove_execution_spaces(const Tokens& file, Edits& edits);
+
+// Whether the brace here opens a namespace or an extern "C" block, which leave their content outside any
+// function. If so, the prefix that it adds to names: "outer::inner::", or nothing.
+std::optional<std::string> namespace_opened_by(const Tokens& file, size_t brace);
 
 // Splits what lies between a pair of brackets at its own commas. Each part is a half-open range of tokens.
 struct TokenRange {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "compiler/options.h"
 #include "compiler/rewrite.h"
 
 namespace belay {
@@ -96,7 +97,7 @@ size_t declaration_start(const Tokens& file, size_t at) {
 Rewriter::Rewriter(std::span<const Tokens* const> files, RewriteOptions options)
     : options_(std::move(options)) {
   std::set<std::string_view> names;
-  for (const std::string_view macro : options_.macros) names.insert(macro.substr(2, macro.find('=') - 2));
+  for (const std::string_view macro : options_.macros) names.insert(macro_name(macro));
   std::optional<CoreLayout> stated;
   for (const Tokens* file : files) {
     for (size_t at = 0; at < file->end(); ++at) {
@@ -195,6 +196,16 @@ CoreLayout Rewriter::choose_layout(const Tokens& file, const Signature& signatur
   return first_default.value_or(unit_layout_);
 }
 
+// With HAVE_WORKSPACE it is the last parameter, or with HAVE_TILING too the one before.
+bool Rewriter::is_workspace(size_t parameter, size_t parameter_count) const {
+  const auto defines = [&](std::string_view name) {
+    return std::ranges::any_of(options_.macros,
+                               [&](std::string_view macro) { return macro_name(macro) == name; });
+  };
+  return options_.legacy && defines("HAVE_WORKSPACE") &&
+         parameter + (defines("HAVE_TILING") ? 2 : 1) == parameter_count;
+}
+
 void Rewriter::rewrite_kernel(const Tokens& file, const Signature& signature, Edits& edits) {
   const CoreLayout layout = choose_layout(file, signature, edits);
   note(layout);
@@ -203,26 +214,45 @@ void Rewriter::rewrite_kernel(const Tokens& file, const Signature& signature, Ed
   // Those that cannot be named here are still captured, by default.
   const bool conditional = holds(file, {signature.open, signature.close},
                                  [](const Token& token) { return token.kind == TokenKind::DirectiveStart; });
-  KernelDefinition kernel{std::string(file.text(signature.name)), {}, signature.is_template};
+  const auto parameters = split_at_commas(file, signature.open, signature.close, Angles::Nest);
   std::string captures;
   std::string setup;
-  for (const TokenRange parameter : split_at_commas(file, signature.open, signature.close, Angles::Nest)) {
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    const TokenRange parameter = parameters[index];
     const auto name_at = parameter_name(file, parameter);
-    const std::string name(name_at ? file.text(*name_at) : "");
-    kernel.parameters.push_back({file.spelling(parameter.first, name_at.value_or(parameter.last)), name});
-    if (name.empty() || holds_word(file, parameter, "##")) continue;
-    if (holds_word(file, parameter, "__kfc_workspace__"))
-      setup += fmt::format("BELAY_KERNEL_WORKSPACE({}); ", name);
+    if (!name_at || holds_word(file, parameter, "##")) continue;
+    const std::string_view name = file.text(*name_at);
     if (holds_word(file, parameter, "...")) {
-      setup = fmt::format("::belay::ignore_pack({}...); ", name) + setup;
+      setup += fmt::format("::belay::ignore_pack({}...); ", name);
     } else if (!conditional) {
       captures += fmt::format(", {0} = {0}", name);
+    }
+    if (holds_word(file, parameter, "__kfc_workspace__") || is_workspace(index, parameters.size())) {
+      setup += fmt::format("BELAY_KERNEL_WORKSPACE({}) ", name);
     }
   }
   edits.insert_after(signature.last, fmt::format(" {{ BELAY_KERNEL_BEGIN({}, {}) [={}]() mutable {{ {}",
                                                  layout.cubes, layout.vectors, captures, setup));
   edits.insert_after(signature.body_close, " }; BELAY_KERNEL_END }");
-  kernels_.push_back(std::move(kernel));
+}
+
+std::vector<KernelDefinition> Rewriter::kernels_in(const Tokens& file) const {
+  std::vector<KernelDefinition> kernels;
+  std::vector<std::string> scopes = {""};
+  for (size_t at = 0; at < file.end(); ++at) {
+    if (file.text(at) == "{") scopes.push_back(scopes.back() + namespace_opened_by(file, at).value_or(""));
+    if (file.text(at) == "}" && scopes.size() > 1) scopes.pop_back();
+    const auto signature = read_signature(file, at);
+    if (!signature || signature->body_close == 0 || signature->is_template) continue;
+    KernelDefinition& kernel = kernels.emplace_back(std::string(file.text(signature->name)), scopes.back());
+    for (const TokenRange parameter :
+         split_at_commas(file, signature->open, signature->close, Angles::Nest)) {
+      const std::string type =
+          file.spelling(parameter.first, parameter_name(file, parameter).value_or(parameter.last));
+      if (type != "void") kernel.parameter_types.push_back(type);
+    }
+  }
+  return kernels;
 }
 
 std::optional<std::string> Rewriter::rewrite(const Tokens& file) {

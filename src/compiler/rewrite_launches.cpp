@@ -44,12 +44,11 @@ std::optional<size_t> callee_start(const Tokens& file, size_t last) {
   for (size_t at = last;;) {
     while (file.text(at) == ">" || file.text(at) == ")" || file.text(at) == "]") {
       const auto open = opening(file, at);
-      if (!open || *open == 0) return std::nullopt;
+      if (!open) return std::nullopt;
       if (file.text(*open) == "(" && !is_name(file, *open - 1)) return open;
       at = *open - 1;
     }
     if (!is_name(file, at) && file.text(at + 1) != "##" && file.text(at - 1) != "##") return std::nullopt;
-    if (at < 2) return at;
     const std::string_view joint = file.text(at - 1);
     if (joint != "::" && joint != "##" && joint != "." && joint != "->") return at;
     if (joint == "::" && !is_name(file, at - 2) && file.text(at - 2) != ">") return at - 1;
@@ -57,17 +56,17 @@ std::optional<size_t> callee_start(const Tokens& file, size_t last) {
   }
 }
 
-// The first '>' of the ">>>(" that ends the configuration.
+// The first '>' of the ">>>(" that ends the configuration. Earlier ones close template arguments.
 size_t configuration_end(const Tokens& file, size_t open) {
-  for (size_t at = file.next(open); at < file.end() && file.text(at) != ";"; at = file.next(at)) {
-    if (opens_bracket(file.text(at))) {
-      at = file.closing(at);
-    } else if (file.source().substr(file.offset(at)).starts_with(">>>") &&
-               file.text(file.next(at + 2)) == "(") {
-      return at;
-    }
+  size_t end = file.end();
+  for (size_t at = file.next(open); at < file.end(); at = file.next(at)) {
+    const std::string_view text = file.text(at);
+    if (text == ";" || text == ")" || text == "}" || text == "<<<") break;
+    if (file.source().substr(file.offset(at)).starts_with(">>>") && file.text(file.next(at + 2)) == "(")
+      end = at;
+    if (opens_bracket(text)) at = file.closing(at);
   }
-  return file.end();
+  return end;
 }
 
 void allow_any_pointer(const Tokens& file, size_t open, size_t close, Edits& edits) {
@@ -118,7 +117,7 @@ void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& 
                                     file.spelling(file.next(at), end)));
     edits.replace(at, end + 2);
     // A template deduces its parameters from the arguments' own types.
-    if (options.any_pointer && file.text(at - 1) != ">") allow_any_pointer(file, open, close, edits);
+    if (options.legacy && file.text(at - 1) != ">") allow_any_pointer(file, open, close, edits);
     edits.insert_after(close, ")");
     at = close;
   }

@@ -57,20 +57,12 @@ std::vector<Declarator> array_declarators(const Tokens& file, size_t at) {
   return {};
 }
 
-// Braces of namespaces and of extern "C" leave what they enclose outside any function.
-bool opens_namespace(const Tokens& file, size_t brace) {
-  size_t at = brace - 1;
-  if (file.text(at).starts_with('"')) return true;
-  while (file.text(at) != "namespace" && (file.is_identifier(at) || file.text(at) == "::")) --at;
-  return file.text(at) == "namespace";
-}
-
 bool in_function(const Tokens& file, size_t position) {
   size_t last = position;
   while (file.next(last) == last + 1 && last + 1 < file.end()) ++last;
   if (file[last + 1].kind == TokenKind::DirectiveEnd) return true;  // A macro, presumably used in one.
   for (size_t at = 0; at < position; ++at) {
-    if (file.text(at) != "{" || opens_namespace(file, at)) continue;
+    if (file.text(at) != "{" || namespace_opened_by(file, at)) continue;
     const size_t close = file.closing(at);
     if (close == file.end()) continue;
     if (close > position) return true;
@@ -87,6 +79,14 @@ void call_at_each_use(const Tokens& file, size_t name, Edits& edits) {
 }
 
 }  // namespace
+
+std::optional<std::string> namespace_opened_by(const Tokens& file, size_t brace) {
+  size_t at = brace - 1;
+  if (file.text(at).starts_with('"')) return "";
+  while (file.text(at) != "namespace" && (file.is_identifier(at) || file.text(at) == "::")) --at;
+  if (file.text(at) != "namespace") return std::nullopt;
+  return at + 1 == brace ? "" : file.spelling(at + 1, brace) + "::";
+}
 
 void rewrite_local_arrays(const Tokens& file, Edits& edits) {
   for (size_t at = 0; at < file.end(); ++at) {

@@ -15,7 +15,7 @@ struct Token {
 };
 
 // The tokens of a C++ file before preprocessing. Any bytes are accepted: judging them is left to clang.
-// Positions past the last token all name one End token, so looking ahead needs no bounds check.
+// Positions outside the file, at either end, all name one End token, so looking around needs no bounds check.
 class Tokens {
  public:
   explicit Tokens(std::string_view source);

@@ -41,7 +41,7 @@ Unit::Unit(const fs::path& source, const CompileOptions& options, RewriteOptions
   for (const std::string& macro : options.macros) {
     const size_t equals = std::min(macro.find('='), macro.size() - 1);
     if (const auto name = header_name(macro.substr(equals + 1)))
-      header_macros_.emplace(macro.substr(2, equals - 2), *name);
+      header_macros_.emplace(macro_name(macro), *name);
   }
   add(source, own);
   for (const fs::path& header : options.forced_includes) include(header, ".", own);
@@ -49,11 +49,10 @@ Unit::Unit(const fs::path& source, const CompileOptions& options, RewriteOptions
   std::vector<const Tokens*> tokens;
   for (const SourceFile& file : files_) tokens.push_back(&file.tokens);
   rewrite.simt = options.simt;
-  rewrite.any_pointer = options.legacy;
+  rewrite.legacy = options.legacy;
   rewrite.macros = options.macros;
   Rewriter rewriter(tokens, std::move(rewrite));
   for (SourceFile& file : files_) file.rewritten = rewriter.rewrite(file.tokens);
-  kernels_ = rewriter.kernels();
   // A device function may be called from any other file, on either kind of core.
   needs_cube_ = rewriter.needs_cube() || (options.separate && !options.simt);
   needs_vector_ = rewriter.needs_vector() || options.separate || !needs_cube_;

@@ -26,7 +26,6 @@ class Unit {
 
   const std::filesystem::path& source() const { return files_.front().path; }
   const std::deque<SourceFile>& files() const { return files_; }
-  const std::vector<KernelDefinition>& kernels() const { return kernels_; }
   bool needs(CoreKind core) const { return core == CoreKind::Cube ? needs_cube_ : needs_vector_; }
 
   // Whether it includes this header of the toolkit or of the system.
@@ -40,7 +39,6 @@ class Unit {
   std::set<std::filesystem::path> seen_;
   std::set<std::string> outside_headers_;
   std::multimap<std::string, std::string> header_macros_;  // For `#include NAME`.
-  std::vector<KernelDefinition> kernels_;
   bool needs_cube_;
   bool needs_vector_;
 };

@@ -5,7 +5,8 @@
 
 #include "belay/runtime/launch.h"
 #include "device/core.h"
-#include "support/error.h"
+#include "runtime/run.h"
+#include "runtime/status.h"
 
 namespace belay {
 namespace {
@@ -24,6 +25,9 @@ thread_local int latest_status = 0;
 
 PendingLaunch::PendingLaunch(const Grid& grid, void* stream)
     : grid_(grid), stream_(stream), outer_(std::exchange(pending, this)) {}
+
+PendingLaunch::PendingLaunch(uint32_t blocks, const CoreKind* only)
+    : grid_{blocks}, at_once_(true), only_(only), outer_(std::exchange(pending, this)) {}
 
 PendingLaunch::PendingLaunch(Kernel& described)
     : described_(&described), outer_(std::exchange(pending, this)) {}
@@ -46,9 +50,19 @@ void PendingLaunch::submit(const Kernel& kernel, const void* arguments, size_t a
     refuse(fmt::format("kernel {} was called as a function: launch it with <<<>>>", kernel.name));
   if (launch->described_ != nullptr) {
     *launch->described_ = kernel;
+  } else if (launch->at_once_) {
+    launch->run_at_once(kernel, arguments);
   } else {
     latest_status = launch_kernel(kernel, launch->grid_, launch->stream_, arguments, argument_bytes);
   }
+}
+
+void PendingLaunch::run_at_once(Kernel kernel, const void* arguments) const {
+  if (only_ != nullptr && kernel.cubes_per_block != 0 && kernel.vectors_per_block != 0) {
+    kernel.cubes_per_block = *only_ == CoreKind::Cube;
+    kernel.vectors_per_block = *only_ == CoreKind::Vector;
+  }
+  latest_status = status_of(kernel.name, [&] { run_kernel_now(kernel, grid_, arguments); });
 }
 
 KernelEntry find_cube_entry(const CubeHalf* first, const CubeHalf* last, const CubeHalf& wanted) {
@@ -66,13 +80,6 @@ KernelEntry find_cube_entry(const CubeHalf* first, const CubeHalf* last, const C
                     wanted.signature));
   }
   return found->entry;
-}
-
-Kernel describe_kernel(KernelEntry entry) {
-  Kernel kernel{};
-  (PendingLaunch::describing(kernel), entry(nullptr));
-  kernel.cube_entry = kernel.vector_entry = entry;
-  return kernel;
 }
 
 }  // namespace belay

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "belay/device/local_allocation.h"
+#include "belay/device/local_array.h"
 #include "belay/runtime/launch.h"
 
 namespace belay {
@@ -31,6 +31,9 @@ class PendingLaunch {
             stream};
   }
 
+  // Runs the kernel before the call returns, without a stream. With `only`, on that kind of core alone.
+  static PendingLaunch at_once(uint32_t blocks, const CoreKind* only) { return {blocks, only}; }
+
   // Launches nothing, and learns which kernel is called.
   static PendingLaunch describing(Kernel& kernel) { return PendingLaunch(kernel); }
 
@@ -46,7 +49,9 @@ class PendingLaunch {
 
  private:
   PendingLaunch(const Grid& grid, void* stream);
+  PendingLaunch(uint32_t blocks, const CoreKind* only);
   explicit PendingLaunch(Kernel& described);
+  void run_at_once(Kernel kernel, const void* arguments) const;
 
   template <class Size>
   static Extent3 extent_of(const Size& size) {
@@ -59,6 +64,8 @@ class PendingLaunch {
 
   Grid grid_{};
   void* stream_ = nullptr;
+  bool at_once_ = false;
+  const CoreKind* only_ = nullptr;
   Kernel* described_ = nullptr;
   PendingLaunch* outer_;  // An argument of one launch may come from a function that makes another.
 };
@@ -104,83 +111,6 @@ inline const bool cores_are_declared =
 template <class... Values>
 void ignore_pack(const Values&...) {}
 
-// The legacy build takes every device address as void*, whatever the kernel's parameter points to.
-struct AnyPointer {
-  template <class T>
-  operator T*() const {
-    return static_cast<T*>(address);
-  }
-  void* address;
-};
-template <class T>
-struct AddressOrValue : AnyPointer {
-  operator const T&() const { return *static_cast<const T*>(address); }
-};
-template <class T>
-decltype(auto) legacy_argument(T&& value) {
-  using Pointee = std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>;
-  if constexpr (!std::is_pointer_v<std::decay_t<T>>) {
-    return std::forward<T>(value);
-  } else if constexpr (std::is_class_v<Pointee>) {
-    return AddressOrValue<Pointee>{{const_cast<Pointee*>(value)}};
-  } else {
-    return AnyPointer{const_cast<Pointee*>(value)};
-  }
-}
-
-// What `__ubuf__ T name[N]` is bound to. The lambda's type stands for the declaration.
-template <Space kSpace, class Declaration>
-struct StaticArray {
-  template <class Array>
-  BELAY_API operator Array&() const {
-    static char key;
-    return *reinterpret_cast<Array*>(reserve_static("a static array", kSpace, &key, sizeof(Array)));
-  }
-};
-template <Space kSpace, class Declaration>
-StaticArray<kSpace, Declaration> static_array(Declaration) {
-  return {};
-}
-
-// What `extern __ubuf__ T name[]` is bound to.
-struct DynamicArray {
-  template <class Array>
-  BELAY_API operator Array&() const {
-    return *reinterpret_cast<Array*>(dynamic_ub("an extern __ubuf__ array"));
-  }
-};
-
-// Reads parameters that are laid out as the members of a struct. Without bytes, all are zero.
-class ArgumentReader {
- public:
-  explicit ArgumentReader(const void* bytes) : bytes_(static_cast<const char*>(bytes)) {}
-
-  template <class T>
-  T next() {
-    alignas(T) unsigned char value[sizeof(T)] = {};
-    offset_ = (offset_ + alignof(T) - 1) / alignof(T) * alignof(T) + sizeof(T);
-    if (bytes_ != nullptr) __builtin_memcpy(value, bytes_ + offset_ - sizeof(T), sizeof(T));
-    return *reinterpret_cast<T*>(value);
-  }
-
- private:
-  const char* bytes_;
-  size_t offset_ = 0;
-};
-
-template <class... Parameters>
-void call_with_packed(void (*function)(Parameters...), const void* arguments) {
-  // Unlike a call, braces evaluate from left to right.
-  struct InOrder {
-    InOrder(void (*function)(Parameters...), std::decay_t<Parameters>... values) { function(values...); }
-  };
-  [[maybe_unused]] ArgumentReader reader(arguments);
-  InOrder{function, reader.next<std::decay_t<Parameters>>()...};
-}
-
-// Describes the kernel that `entry` calls, as one that starts in `entry` itself.
-Kernel describe_kernel(KernelEntry entry);
-
 }  // namespace belay
 
 // The linker gathers the cube halves of a program or a library between these two.
@@ -196,7 +126,12 @@ extern "C" __attribute__((weak, visibility("hidden"))) const belay::CubeHalf __s
 #define BELAY_KERNEL_CORES(rank, cubes, vectors) \
   (void)::belay::cores_are_declared<BelayKernel, rank, cubes, vectors>
 
-#define BELAY_KERNEL_WORKSPACE(workspace) ::AscendC::SetSysWorkspaceForce((uint8_t*)(workspace))
+// The system's part of the workspace comes first, and the kernel sees what follows it.
+#define BELAY_KERNEL_WORKSPACE(workspace)                                              \
+  if (workspace != nullptr) {                                                          \
+    ::AscendC::SetSysWorkspaceForce((uint8_t*)workspace);                              \
+    workspace = (decltype(workspace))::AscendC::GetUserWorkspace((uint8_t*)workspace); \
+  }
 
 #define BELAY_KERNEL_END BELAY_KERNEL_END_FOR(BELAY_CUBE_HALF)
 #define BELAY_KERNEL_END_FOR(cube_half) BELAY_KERNEL_END_PASTED(cube_half)
@@ -226,16 +161,12 @@ extern "C" __attribute__((weak, visibility("hidden"))) const belay::CubeHalf __s
 #define BELAY_COMPILING_CUBE false
 #endif
 
-// Makes a shared object yield the given __global__ function as a belay::Kernel.
-#define BELAY_EXPORT_KERNEL(...)                                                                             \
-  extern "C" __attribute__((visibility("default"))) void belay_describe_kernel(::belay::Kernel* kernel) {    \
-    *kernel =                                                                                                \
-        ::belay::describe_kernel([](const void* bytes) { ::belay::call_with_packed(&__VA_ARGS__, bytes); }); \
-  }
-
 #ifdef __NPU_ARCH__
 namespace belay {
 // A program runs on the chip that it was compiled for, without being told.
 [[maybe_unused]] static const bool kArchitectureIsRegistered = register_architecture(Arch{__NPU_ARCH__});
+#ifdef BELAY_CHIP
+[[maybe_unused]] static const bool kChipIsRegistered = register_chip(BELAY_CHIP);
+#endif
 }  // namespace belay
 #endif

@@ -1,0 +1,175 @@
+"""`belay run`: the language's extensions, the cache, and bad input."""
+
+import os
+import time
+
+import pytest
+
+STORE = """
+#include "harness.h"
+#include "value.h"
+__global__ __vector__ void store(__gm__ int* out) { *out = VALUE; }
+int main() { int* out = start(); store<<<1, 0, nullptr>>>(out); show(out); }
+"""
+
+
+def test_launches_are_ordinary_calls(project):
+    project.write(
+        {
+            "include/kernels.h": r"""
+            #define KERNEL __global__ [aicore]
+            struct Tiling { int a; double b; };
+            template <int kScale, class T> KERNEL void scale(T* out, T value = 3) { out[block_idx * 16] = kScale * value++; }
+            KERNEL void pick(int* out, Tiling tiling) { *out = tiling.a + tiling.b; }
+            KERNEL void pick(int* out, short value, void* unused) { *out = value; }
+            template <class... Values> KERNEL void total(int* out, Values... values) { *out = (values + ...); }
+            #define DEFINE(T) extern "C" __global__ void size_of_##T(int* out) { *out = sizeof(T); }
+            DEFINE(double)
+            inline void launch_from_header(int* out) { size_of_double<<<1, nullptr, nullptr>>>(out); }
+        """,
+            "main.asc": r"""
+            #include "harness.h"
+            #include <kernels.h>
+            int nested(int* out) { total<<<1>>>(out + 16, 1, 2, 'a'); return 4; }
+            int main(int, char** argv) {
+              int* out = start();
+              scale<SCALE><<<2, 0, nullptr>>>(out); show(out, 2);
+              Tiling tiling{1, 2};
+              pick<<<1>>>(out, tiling); tiling.a = 100; show(out);
+              pick<<<1>>>(out, nested(out), NULL); show(out, 2);
+              launch_from_header(out); show(out);
+              std::printf("%s %s", argv[1], aclrtGetSocName());
+            }
+        """,
+        }
+    )
+    words = project.run(
+        "belay", "run", "-DSCALE=5", "-I", "include", "--soc", "ascend910b4", "main.asc", "--", "--mine"
+    )
+    assert words == ["15", "15", "3", "4", "100", "8", "--mine", "Ascend910B4"]
+
+
+def test_each_core_runs_its_own_code_and_the_host_runs_once(project):
+    project.write(
+        {
+            "main.asc": r"""
+        #include "harness.h"
+        __attribute__((noinline)) inline int kind() { return g_coreType == AscendC::AIC ? 100 : 200; }
+        int started = std::printf("once ");
+        template <class T> static __global__ __mix__(1, 2) void mixed(T* out, char cube, long vector) {
+        #ifdef __DAV_CUBE__
+          out[0] = kind() + cube;
+        #else
+          out[16 + 16 * get_subblockid()] = kind() + vector;
+        #endif
+        }
+        __global__ __aicore__ void typed(int* out) {
+        #ifdef UNDEFINED
+          KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+        #else
+          KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);
+        #endif
+          *out = kind();
+        }
+        int main() { int* out = start(); mixed<<<1>>>(out, 1, 2); show(out, 3); typed<<<1>>>(out); show(out); }
+    """
+        }
+    )
+    assert project.run("belay", "run", "main.asc") == ["once", "101", "202", "202", "100"]
+
+
+def test_local_arrays_lie_in_the_cores_own_memory(project):
+    project.write(
+        {
+            "main.asc": r"""
+        #include "harness.h"
+        #include "kernel_operator.h"
+        extern __ubuf__ int rest[];
+        __aicore__ int count() { __ubuf__ int calls[1]; return (char*)calls - (char*)rest; }
+        __global__ __vector__ void arrays(int* out) {
+          __ubuf__ int a[8], b[2][4];
+          const AscendC::LocalTensor<int> whole(AscendC::TPosition::VECCALC, 0, ASC_UB_SIZE / 8);
+          a[7] = 1; b[1][3] = 20; rest[0] = 300;
+          const auto offset = (char*)a - (char*)whole.GetPhyAddr();
+          out[block_idx * 16] = a[7] + b[1][3] + rest[0] + sizeof b * 1000 * (count() == count() && offset >= 0 && offset < ASC_UB_SIZE);
+        }
+        int main() { int* out = start(); arrays<<<2, 64, nullptr>>>(out); show(out, 2); }
+    """
+        }
+    )
+    assert project.run("belay", "run", "main.asc") == ["32321", "32321"]
+
+
+def test_files_as_editors_save_them_keep_their_lines(project):
+    source = "// 加法 {\n" + STORE.replace("<<<1, ", "<<<1, // 核数\n") + "int broken = missing;\n"
+    project.write(
+        {"value.h": b"\xef\xbb\xbf#define VALUE 7\r\n", "加.asc": source.replace("\n", "\r\n").encode("gbk")}
+    )
+    assert "加.asc:8:14: error" in project.fail("belay", "run", "加.asc")
+    project.write({"加.asc": b"\xef\xbb\xbf" + source.replace("missing", "0").encode()})
+    assert project.run("belay", "run", "加.asc") == ["7"]
+
+
+def test_the_cache_is_shared_notices_headers_and_is_bounded(project, tmp_path):
+    cache = {"BELAY_CACHE": str(tmp_path / "cache")}
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/mine").write_text("")
+    project.write({"main.asc": STORE, "second/value.h": "#define VALUE 1"})
+    command = ("belay", "run", "-Ifirst", "-Isecond", "main.asc")
+
+    def programs():
+        return list(tmp_path.glob("cache/*/*/main"))
+
+    for process in [project.start(*command, **cache) for _ in range(4)]:
+        assert process.communicate()[0] == "1 "
+    assert len(programs()) == 1
+
+    header = project.folder / "second/value.h"
+    before = header.stat()
+    header.write_text("#define VALUE 2")
+    os.utime(header, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert project.run(*command, **cache) == ["2"]
+
+    for program in programs():
+        os.utime(program.parent, (0, time.time() - 3600))
+    project.write({"first/value.h": "#define VALUE 3"})
+    assert project.run(*command, BELAY_CACHE_MB="0", **cache) == ["3"]
+    assert len(programs()) == 1
+
+    assert project.run("belay", "cache", "--clear", **cache)[1] == "0"
+    assert [file.name for file in (tmp_path / "cache").iterdir()] == ["mine"]
+
+
+def test_a_command_gets_the_options_and_gives_its_status(project):
+    script = 'echo "$BELAY_SOC" "$BELAY_CHECK" "$BELAY_THREADS" >&2; exit 3'
+    options = ["--soc", "ascend950", "--no-check", "--threads", "5"]
+    assert "ascend950 0 5" in project.fail("belay", "run", *options, "--", "sh", "-c", script, status=3)
+
+
+def test_a_kernel_called_as_a_function_is_refused(project):
+    project.write({"main.asc": STORE.replace("<<<1, 0, nullptr>>>", ""), "value.h": "#define VALUE 1"})
+    assert "kernel store was called as a function" in project.fail("belay", "run", "main.asc")
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("belay run absent.asc", 1, "cannot read 'absent.asc': No such file"),
+        ("belay run -- absent-program", 1, "cannot run 'absent-program'"),
+        ("belay run --soc Ascend123 empty.asc", 1, "Ascend910B1"),
+        ("belay run --threads 0 empty.asc", 1, "whole number"),
+        ("belay run --fast empty.asc", 2, "--fast"),
+        ("belay walk", 2, "walk"),
+        ("bisheng empty.asc", 1, "--npu-arch=dav-2201"),
+        ("bisheng empty.asc --npu-arch=dav-2002", 1, "unsupported architecture 'dav-2002'"),
+        ("bisheng empty.asc --npu-arch=dav-2201 --run-mode=gpu", 1, "npu, cpu or sim"),
+        ("bisheng empty.asc --npu-arch=dav-2201 --enable-simt", 1, "dav-3510"),
+        ("bisheng empty.asc --npu-arch=dav-2201 --no-such-flag", 1, "--no-such-flag"),
+        ("bisheng empty.asc --npu-arch=dav-2201 -o", 1, "-o needs a value"),
+        ("bisheng empty.asc --npu-arch=dav-2201 -o ./empty.asc", 1, "both an input and the output"),
+    ],
+)
+def test_bad_input_is_named(project, command, status, message):
+    project.write({"empty.asc": ""})
+    assert message in project.fail(*command.split(), status=status)
+    assert (project.folder / "empty.asc").exists()
