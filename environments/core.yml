@@ -20,7 +20,7 @@ dependencies:
   - cli11
   - fmt
   - gtest
-  - benchmark
+  - ucx
   - python=3.13
   - numpy
   - ml_dtypes

@@ -12,18 +12,6 @@ namespace {
 
 constexpr unsigned kMaxThreads = 1024;
 
-unsigned number_variable(const char* name, unsigned fallback, unsigned low, unsigned high) {
-  const auto text = environment_variable(name);
-  if (!text) return fallback;
-  unsigned value = 0;
-  const char* last = text->data() + text->size();
-  const auto [end, error] = std::from_chars(text->data(), last, value);
-  if (error != std::errc() || end != last || value < low || value > high) {
-    throw Error("{} is '{}', and must be a whole number from {} to {}", name, *text, low, high);
-  }
-  return value;
-}
-
 unsigned usable_cpus() {
   cpu_set_t cpus;
   return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
@@ -41,6 +29,18 @@ std::filesystem::path cache_folder() {
 std::optional<std::string> environment_variable(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+unsigned number_variable(const char* name, unsigned fallback, unsigned low, unsigned high) {
+  const auto text = environment_variable(name);
+  if (!text) return fallback;
+  unsigned value = 0;
+  const char* last = text->data() + text->size();
+  const auto [end, error] = std::from_chars(text->data(), last, value);
+  if (error != std::errc() || end != last || value < low || value > high) {
+    throw Error("{} is '{}', and must be a whole number from {} to {}", name, *text, low, high);
+  }
   return value;
 }
 

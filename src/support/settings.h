@@ -22,5 +22,7 @@ const Settings& settings();
 
 // The variable's value, unless it is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
+// The same as a number. Throws an Error if it is not one from `low` to `high`.
+unsigned number_variable(const char* name, unsigned fallback, unsigned low, unsigned high);
 
 }  // namespace belay

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "collective/meeting.h"
+
+namespace belay {
+
+// Where a job's ranks are.
+struct Cluster {
+  Meeting meeting;
+  std::vector<int> server_of_rank;
+};
+
+// Reads the JSON of a rank table. Throws an Error that names the field at fault.
+Cluster parse_rank_table(std::string_view text);
+Cluster read_rank_table(const std::string& path);
+
+// The job that started this process, and its place in it: from RANK_TABLE_FILE,
+// `belay run -n`, torchrun or mpirun. A process that none of them started is a job of one.
+struct Membership {
+  Cluster cluster;
+  int rank;
+};
+Membership membership_from_environment();
+
+}  // namespace belay

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "support/error.h"
+
+namespace belay {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  // Takes a system call's result. Throws an Error that says "cannot <action>" if it failed.
+  Descriptor(int number, const char* action) : number_(number) {
+    if (number < 0) throw Error("cannot {}: {}", action, std::strerror(errno));
+  }
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  int get() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+}  // namespace belay

@@ -1,0 +1,2 @@
+belay_add_tests(collective)
+belay_add_pytest(collective_processes)

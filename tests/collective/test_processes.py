@@ -1,0 +1,129 @@
+"""The C API between processes: on one host, and between hosts that are network namespaces."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import pytest
+
+RANK = [sys.executable, str(Path(__file__).with_name("rank.py"))]
+
+
+def run_job(folder, scenario, hosts, ranks_per_host, absent=(), **variables):
+    """`hosts` maps each address to the command that enters its host."""
+    servers = [
+        {
+            "server_id": address,
+            "device": [{"rank_id": str(host * ranks_per_host + i)} for i in range(ranks_per_host)],
+        }
+        for host, address in enumerate(hosts)
+    ]
+    table = folder / "ranks.json"
+    table.write_text(json.dumps({"server_list": servers}))
+    environment = {
+        **os.environ,
+        "RANK_TABLE_FILE": str(table),
+        "JOB_ID": str(folder),
+        "HCCL_EXEC_TIMEOUT": "120",
+        **variables,
+    }
+    ranks = [
+        subprocess.Popen(
+            [*list(hosts.values())[rank // ranks_per_host], *RANK, scenario],
+            env={**environment, "RANK_ID": str(rank)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        for rank in range(len(hosts) * ranks_per_host)
+        if rank not in absent
+    ]
+    try:
+        return [(rank.communicate(timeout=200)[0], rank.returncode) for rank in ranks]
+    finally:
+        for rank in ranks:
+            rank.kill()
+
+
+ONE_HOST = {"here": []}
+
+
+@pytest.fixture(scope="module")
+def two_hosts():
+    names = [f"belay{uuid.uuid4().hex[:8]}" for _ in range(2)]
+    if not shutil.which("ip") or subprocess.run(["ip", "netns", "add", names[0]]).returncode != 0:
+        pytest.skip("making network namespaces needs root and iproute2")
+    hosts = {f"192.0.2.{i + 1}": ["ip", "netns", "exec", name] for i, name in enumerate(names)}
+    commands = [
+        f"netns add {names[1]}",
+        f"link add net0 netns {names[0]} type veth peer name net0 netns {names[1]}",
+    ]
+    for name, address in zip(names, hosts, strict=True):
+        commands += [
+            f"-n {name} addr add {address}/24 dev net0",
+            f"-n {name} link set net0 up",
+            f"-n {name} link set lo up",
+        ]
+    try:
+        for command in commands:
+            subprocess.run(["ip", *command.split()], check=True)
+        yield hosts
+    finally:
+        for name in names:
+            subprocess.run(["ip", "netns", "delete", name])
+
+
+@pytest.fixture(params=["one host", "two hosts"])
+def pair(request, tmp_path):
+    hosts = ONE_HOST if request.param == "one host" else request.getfixturevalue("two_hosts")
+    return lambda scenario, **variables: run_job(tmp_path, scenario, hosts, 2 // len(hosts), **variables)
+
+
+def assert_succeeded(results):
+    assert [status for _, status in results] == [0] * len(results), "\n".join(text for text, _ in results)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 8])
+def test_every_operation_matches_numpy(tmp_path, size):
+    assert_succeeded(run_job(tmp_path, "everything", ONE_HOST, size))
+
+
+def test_every_operation_matches_numpy_between_hosts(tmp_path, two_hosts):
+    assert_succeeded(run_job(tmp_path, "everything", two_hosts, 2))
+
+
+def test_a_disagreement_names_both_sides_and_the_job_goes_on(pair):
+    results = pair("disagreements")
+    assert_succeeded(results)
+    for expected in [
+        "rank 0 is in AllReduce (sum) of 1000 float, but rank 1 is in AllReduce (sum) of 1001 float",
+        "of 8 float, but rank 1 is in AllReduce (sum) of 8 int32_t",
+        "with root 0, but rank 1 is in Broadcast of 8 float with root 1",
+        "rank 0 is in AllGather of 8 float, but rank 1 is in Barrier",
+    ]:
+        assert expected in results[0][0]
+
+
+def test_a_killed_rank_fails_the_other(pair):
+    assert "rank 1 has ended or failed" in pair("killed")[0][0]
+
+
+def test_a_timeout_says_who_was_missing(pair):
+    assert "waited 0.2 s in Barrier for rank 1" in pair("late", HCCL_EXEC_TIMEOUT="0.2")[0][0]
+
+
+def test_a_rank_that_never_starts_is_named(tmp_path):
+    [(text, _)] = run_job(tmp_path, "everything", ONE_HOST, 3, absent=[1, 2], HCCL_CONNECT_TIMEOUT="0.2")
+    assert "rank 1, 2 did not join" in text
+
+
+def test_a_job_on_one_host_keeps_no_socket_and_no_named_file(tmp_path):
+    results = run_job(tmp_path, "traces", ONE_HOST, 2)
+    assert_succeeded(results)
+    for text, _ in results:
+        assert "/memfd:" in text
+        assert "socket:" not in text and "/dev/shm" not in text
