@@ -14,11 +14,17 @@ function(belay_add_benchmark name)
   add_dependencies(benchmarks ${name}_bench)
 endfunction()
 
+# A benchmark that is a few lines of bash. They may use $root, the repository, and $here, the calling folder.
+function(belay_add_script_benchmark name lines)
+  file(GENERATE OUTPUT "${BELAY_BENCHMARK_DIR}/${name}"
+       CONTENT "#!/usr/bin/env bash\nroot='${PROJECT_SOURCE_DIR}' here='${CMAKE_CURRENT_SOURCE_DIR}'\n${lines}\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endfunction()
+
 # A Python script in the calling folder, run with the toolkit and PyTorch active. It may import `compare`.
+# Further arguments go between `./dev exec` and `python`.
 function(belay_add_python_benchmark name script)
-  file(GENERATE OUTPUT "${BELAY_BENCHMARK_DIR}/${name}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE CONTENT
-       "#!/usr/bin/env bash
-export PYTHONPATH=\"${PROJECT_SOURCE_DIR}/bench/support\"
-exec \"${PROJECT_SOURCE_DIR}/dev\" exec ${ARGN} python \"${CMAKE_CURRENT_SOURCE_DIR}/${script}\" \"$@\"
-")
+  list(JOIN ARGN " " prefix)
+  belay_add_script_benchmark(
+    ${name} "PYTHONPATH=$root/bench/support exec \"$root/dev\" exec ${prefix} python \"$here/${script}\" \"$@\"")
 endfunction()

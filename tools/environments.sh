@@ -35,6 +35,8 @@ ensure_environment() {
     [ -d "$prefix/conda-meta" ] && verb=install || verb=create
     "$manager" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
       "${packages[@]}" >&2
+    # This linker knows only conda's own C library, and would break the system's g++ by coming first on PATH.
+    rm -f "$prefix/bin/ld"
     touch "$stamp"
   ) 9>"$prefix.lock"
 }

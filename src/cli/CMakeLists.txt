@@ -9,7 +9,7 @@ list(FILTER sources EXCLUDE REGEX "/bisheng\\.cpp$")
 add_executable(belay_cli ${sources})
 set_target_properties(belay_cli PROPERTIES OUTPUT_NAME belay)
 target_include_directories(belay_cli PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(belay_cli PRIVATE belay CLI11::CLI11 fmt::fmt)
+target_link_libraries(belay_cli PRIVATE belay CLI11::CLI11 fmt::fmt Threads::Threads)
 
 foreach(command bisheng belay_cli)
   # They only read options, and CLI11 is slow to optimise.

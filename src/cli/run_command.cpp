@@ -2,6 +2,7 @@
 
 #include "check/run_summary.h"
 #include "cli/commands.h"
+#include "cli/ranks.h"
 #include "compiler/compile.h"
 #include "support/settings.h"
 
@@ -17,6 +18,7 @@ struct RunOptions {
   std::string report;
   std::string trace;
   std::string suppressions;
+  std::optional<int> ranks;
   Command compiler;
   std::string program;
   Command arguments;
@@ -64,7 +66,8 @@ int run(RunOptions options) {
   }
   options.arguments.insert(options.arguments.begin(), options.program);
   RunSummary summary;
-  return summary.finish(run_attached(options.arguments));
+  return summary.finish(options.ranks ? run_ranks(options.arguments, *options.ranks)
+                                      : run_attached(options.arguments));
 }
 
 void add_compiler_options(CLI::App& app, Command& compiler) {
@@ -92,6 +95,7 @@ Subcommand::Action define(CLI::App& app) {
   app.add_option("--report", options->report, "Write the findings as JSON")->type_name("FILE");
   app.add_option("--trace", options->trace, "Write a timeline that Perfetto opens")->type_name("FILE");
   app.add_option("--suppressions", options->suppressions, "Findings to leave out")->type_name("FILE");
+  app.add_option("-n", options->ranks, "Start this many ranks of one job")->type_name("RANKS");
   add_compiler_options(app, options->compiler);
   app.add_option("program", options->program, "The source file, or the command")->required();
   app.add_option("arguments", options->arguments, "The program's own arguments");

@@ -96,6 +96,10 @@ def test_every_operation_matches_numpy_between_hosts(tmp_path, two_hosts):
     assert_succeeded(run_job(tmp_path, "everything", two_hosts, 2))
 
 
+def test_belay_run_starts_ranks():
+    subprocess.run(["belay", "run", "-n", "2", "--", *RANK, "transfers"], check=True, timeout=200)
+
+
 def test_a_disagreement_names_both_sides_and_the_job_goes_on(pair):
     results = pair("disagreements")
     assert_succeeded(results)
