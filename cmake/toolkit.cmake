@@ -15,6 +15,7 @@ set(host_folder "${CMAKE_SYSTEM_PROCESSOR}-linux")
 set(BELAY_TOOLKIT_LINKS
     bin/ccec=bin/bisheng
     lib=lib64
+    include/lib=include/adv_api
     pkg_inc=include
     asc/include=include
     compiler/bin=bin
@@ -56,11 +57,13 @@ endfunction()
 
 function(belay_lay_out_toolkit)
   file(REMOVE_RECURSE "${BELAY_TOOLKIT_DIR}/include")
-  file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/*" "${PROJECT_SOURCE_DIR}/sdk/include/*")
-  foreach(header IN LISTS headers)
-    cmake_path(GET header FILENAME name)
-    belay_link_into_toolkit("include/${name}" "${header}")
+  foreach(root "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/sdk/include")
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/*")
+    foreach(name IN LISTS headers)
+      belay_link_into_toolkit("include/${name}" "${root}/${name}")
+    endforeach()
   endforeach()
+  include("${PROJECT_SOURCE_DIR}/sdk/header_aliases.cmake")
   belay_link_into_toolkit(cmake "${PROJECT_SOURCE_DIR}/sdk/cmake")
   configure_file("${PROJECT_SOURCE_DIR}/sdk/set_env.sh" "${BELAY_TOOLKIT_DIR}/set_env.sh" COPYONLY)
   file(CONFIGURE OUTPUT "${BELAY_TOOLKIT_DIR}/bin/setenv.bash" CONTENT [[source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../set_env.sh"

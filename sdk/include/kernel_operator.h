@@ -12,8 +12,10 @@
 #include "basic_api/debug.h"
 #include "basic_api/fixpipe.h"
 #include "basic_api/handoff.h"
+#include "basic_api/layout.h"
 #include "basic_api/local_mem_allocator.h"
 #include "basic_api/mmad.h"
+#include "basic_api/numeric_limits.h"
 #include "basic_api/permute.h"
 #include "basic_api/pipe.h"
 #include "basic_api/pipe_sync.h"
@@ -25,6 +27,9 @@
 #include "basic_api/tensor.h"
 #include "basic_api/transpose.h"
 #include "basic_api/vector_registers.h"
+#include "cce/movement_builtins.h"
+
+#include "adv_api/kernel_api.h"
 
 #if __NPU_ARCH__ == 3510
 #include "basic_api/reg_compute/kernel_reg_compute_intf.h"

@@ -23,6 +23,11 @@ class Rearrangement {
   // Adds an axis. The order in which they are added does not matter.
   Rearrangement& along(uint64_t count, int64_t to, int64_t from);
 
+  // The same with the two strides exchanged if `reversed`, for code that converts both ways.
+  Rearrangement& along(uint64_t count, int64_t to, int64_t from, bool reversed) {
+    return reversed ? along(count, from, to) : along(count, to, from);
+  }
+
   // The bytes that move as one piece: an element, or a run that is contiguous on both sides. 0 if none move.
   uint64_t unit() const { return unit_; }
   // The axes that are left, by rising destination stride.
@@ -37,5 +42,13 @@ class Rearrangement {
   size_t rank_ = 0;
   Axis axes_[kMaxAxes];
 };
+
+// From strips of 16 columns, one after another, to dense rows; or back if `reversed`.
+inline Rearrangement from_strips(int64_t element_bytes, int64_t rows, int64_t columns, bool reversed) {
+  const int64_t strip = 16 * element_bytes;
+  return Rearrangement(strip)
+      .along(columns / 16, strip, rows * strip, reversed)
+      .along(rows, columns * element_bytes, strip, reversed);
+}
 
 }  // namespace belay

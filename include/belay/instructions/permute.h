@@ -13,8 +13,8 @@ void copy_repeats(const Call& call, unsigned bits, const Region& dst, Strides ds
                   Strides src_strides, const Coverage& coverage);
 
 // Each element of the source fills a block.
-void broadcast_to_blocks(const Call& call, unsigned element_bytes, const Region& dst, Strides strides, const Region& src,
-                         int64_t times);
+void broadcast_to_blocks(const Call& call, unsigned element_bytes, const Region& dst, Strides strides,
+                         const Region& src, int64_t times);
 
 // Offsets are in bytes, from `base` bytes into the indexed tensor.
 struct Offsets {
@@ -25,7 +25,8 @@ void gather_elements(const Call& call, unsigned element_bytes, const Region& dst
                      const Region& src, const Offsets& offsets, const Coverage& coverage);
 void scatter_elements(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
                       uint16_t src_repeat_stride, const Offsets& offsets, const Coverage& coverage);
-void gather_blocks(const Call& call, const Region& dst, Strides strides, const Region& src, const Offsets& offsets, int64_t times);
+void gather_blocks(const Call& call, const Region& dst, Strides strides, const Region& src,
+                   const Offsets& offsets, int64_t times);
 
 // Which lanes of each repeat are kept.
 struct Selection {
@@ -34,19 +35,22 @@ struct Selection {
   uint16_t bits_stride;  // Between repeats, in blocks.
 };
 // Packs the kept lanes together, and returns how many they are. A repeat has `lanes` lanes.
-uint64_t gather_selected(const Call& call, unsigned element_bytes, const Region& dst, const Region& src, Strides strides,
-                         uint64_t lanes, uint64_t times, const Selection& selection);
+uint64_t gather_selected(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
+                         Strides strides, uint64_t lanes, uint64_t times, const Selection& selection);
+// The lanes of a repeat, which in counter mode the mask register gives.
+uint64_t lanes_to_select(const Call& call, unsigned element_bytes);
 // What the latest gather_selected returned.
 uint64_t selected_count(const Call& call);
 
 // Each of the four operands has `count` elements, but a single source has twice that.
-void interleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region (&src)[2], int64_t count);
-void deinterleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region* src, unsigned sources,
-                  int64_t count);
+void interleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region (&src)[2],
+                int64_t count);
+void deinterleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region* src,
+                  unsigned sources, int64_t count);
 
 // Transposes each of `count` dense matrices. It may work in place.
-void transpose_matrices(const Call& call, unsigned element_bytes, const Region& dst, const Region& src, uint64_t count,
-                        uint64_t rows, uint64_t columns);
+void transpose_matrices(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
+                        uint64_t count, uint64_t rows, uint64_t columns);
 
 constexpr int kTransposedBlocks = 16;
 
@@ -56,7 +60,10 @@ struct BlockList {
   uint16_t stride;
   bool high_half;  // Elements of one byte use half a block.
 };
+// The addresses in the given one of eight registers, followed by those in the next.
+uint64_t* address_registers(const Call& call, unsigned index);
 // Transposes the matrix whose rows are the source's blocks.
-void transpose_blocks(const Call& call, unsigned element_bytes, const BlockList& dst, const BlockList& src, int64_t times);
+void transpose_blocks(const Call& call, unsigned element_bytes, const BlockList& dst, const BlockList& src,
+                      int64_t times);
 
 }  // namespace belay

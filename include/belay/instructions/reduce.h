@@ -21,8 +21,8 @@ struct GroupReduction {
   int32_t dst_stride;  // Between repeats, in units of one repeat's results.
   int32_t src_block_stride, src_repeat_stride;
 };
-void reduce_each_group(const Call& call, const GroupReduction& reduction, const Region& dst, const Region& src,
-                       const Coverage& coverage);
+void reduce_each_group(const Call& call, const GroupReduction& reduction, const Region& dst,
+                       const Region& src, const Coverage& coverage);
 
 struct WholeReduction {
   Reduction reduction;
@@ -32,6 +32,10 @@ struct WholeReduction {
 };
 void reduce_whole(const Call& call, const WholeReduction& reduction, const Region& dst, const Region& src,
                   const Region& scratch, const Coverage& coverage);
+
+// Sums the repeats in turn into the sum register.
+void accumulate_repeats(const Call& call, ElementType type, const Region& src, Strides strides,
+                        const Coverage& coverage);
 
 // What the latest reductions left for the scalar unit, as bits.
 struct ReductionRegisters {

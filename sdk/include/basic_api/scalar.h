@@ -27,17 +27,20 @@ constexpr int64_t CountBitsCntSameAsSignBit(int64_t value) {
 
 template <class T, class U, RoundMode mode>
 U Cast(T value) {
-  static_assert(std::is_same_v<T, float> && belay::is_one_of<U, half, int32_t>, "A scalar Cast is from float to half or int32_t");
+  static_assert(std::is_same_v<T, float> && belay::is_one_of<U, half, int32_t>,
+                "A scalar Cast is from float to half or int32_t");
   U result;
   belay::convert_loop(belay::element_type_of<U>, belay::ElementType::F32, belay::rounding_of(mode),
-                      std::is_integral_v<U> ? belay::Overflow::Saturate : belay::Overflow::Natural)(1, &result, &value);
+                      std::is_integral_v<U> ? belay::Overflow::Saturate : belay::Overflow::Natural)(
+      1, &result, &value);
   return result;
 }
 
 inline bfloat16_t Cast(const float& value) { return static_cast<bfloat16_t>(value); }
 
 // A byte of two 4-bit floats gives its first.
-template <class T, class U = float, class = std::enable_if_t<belay::is_float(belay::element_type_of<T>) && sizeof(T) < 4>>
+template <class T, class U = float,
+          class = std::enable_if_t<belay::is_float(belay::element_type_of<T>) && sizeof(T) < 4>>
 U Cast(T value) {
   constexpr belay::ElementType kType = belay::element_type_of<T>;
   return belay::decode_float(kType, belay::raw_bits(value) % (1 << belay::bits_of(kType)));
@@ -68,7 +71,9 @@ float ToFloat(const T& value) {
 }
 
 // These keep the vendor's parameter types, on which programs' own overloads of the same names depend.
-constexpr int32_t CeilDivision(int32_t value, int32_t divisor) { return divisor == 0 ? 0 : (value + divisor - 1) / divisor; }
+constexpr int32_t CeilDivision(int32_t value, int32_t divisor) {
+  return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+}
 constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) { return (value + divisor - 1) / divisor; }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
 constexpr uint32_t ConstCeil(uint32_t value, uint32_t divisor) { return DivCeil(value, divisor); }
@@ -77,10 +82,21 @@ constexpr uint32_t Ceil(uint32_t value, uint32_t divisor) { return DivCeil(value
 // Prepares division by multiplication: n / divisor == (n + high half of n * magic) >> shift.
 template <class T>
 constexpr void GetUintDivMagicAndShift(T& magic, T& shift, T divisor) {
-  static_assert(belay::is_one_of<T, uint32_t, uint64_t>, "GetUintDivMagicAndShift takes uint32_t or uint64_t");
+  static_assert(belay::is_one_of<T, uint32_t, uint64_t>,
+                "GetUintDivMagicAndShift takes uint32_t or uint64_t");
   using Wide = unsigned __int128;
   shift = divisor <= 1 ? 0 : 64 - CountLeadingZero(divisor - 1);
   magic = divisor == 0 ? 0 : static_cast<T>((((Wide{1} << shift) - divisor) << 8 * sizeof(T)) / divisor + 1);
+}
+
+template <class T>
+uint64_t GetScalarBitcodeValue(T value) {
+  return belay::raw_bits(value);
+}
+
+template <class T, class U>
+U GetScalarBitcodeValue(T value) {
+  return belay::from_raw_bits<U>(belay::raw_bits(value));
 }
 
 template <int cycles = 1>
@@ -88,7 +104,8 @@ inline void Nop() {}
 
 template <class T>
 BELAY_API T ReadGmByPassDCache(T* address) {
-  return belay::from_raw_bits<std::remove_cv_t<T>>(belay::access_uncached("ReadGmByPassDCache", belay::global_region(address), sizeof(T), nullptr));
+  return belay::from_raw_bits<std::remove_cv_t<T>>(
+      belay::access_uncached("ReadGmByPassDCache", belay::global_region(address), sizeof(T), nullptr));
 }
 
 template <class T>

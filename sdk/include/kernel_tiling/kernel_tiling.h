@@ -2,3 +2,8 @@
 #pragma once
 
 #include "kernel_tiling/cube_tiling.h"
+#include "kernel_tiling/routine_tiling.h"
+
+#define BELAY_USING(name, fields) using AscendC::tiling::name;
+BELAY_FOR_EACH_ROUTINE_TILING(BELAY_USING)
+#undef BELAY_USING

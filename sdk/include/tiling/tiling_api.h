@@ -2,3 +2,4 @@
 #pragma once
 
 #include "adv_api/matmul/matmul_tiling.h"
+#include "adv_api/utils/tiling_functions.h"

@@ -40,7 +40,8 @@ class IndexedOperand {
   std::byte* admit(const Call& call, std::span<const uint32_t> offsets) {
     const OffsetSummary summary = summarize(offsets);
     if ((summary.bits | base_) % unit_ != 0) {
-      report(call, Rule::Misaligned, Severity::Error, "has an offset that is not a multiple of {}. Offsets count bytes", unit_);
+      report(call, Rule::Misaligned, Severity::Error,
+             "has an offset that is not a multiple of {}. Offsets count bytes", unit_);
       return nullptr;
     }
     Operand& indexed = operand_[0];
@@ -56,9 +57,10 @@ class IndexedOperand {
       indexed.footprint = Footprint::indexed(unit_, positions_.data(), positions_.size());
     }
     // Kernels leave stale offsets in lanes that they do not use, and the card allows any within UB.
-    if (const Extent ub = call.core->memory(Space::UB); !is_inside && !indexed.is_written() && indexed.data() + end <= ub.end) {
-      report(call, Rule::OutOfBounds, Severity::Warning, "has an offset of {} bytes, which is past the end of {}",
-             end - unit_, indexed.role);
+    if (const Extent ub = call.core->memory(Space::UB);
+        !is_inside && !indexed.is_written() && indexed.data() + end <= ub.end) {
+      report(call, Rule::OutOfBounds, Severity::Warning,
+             "has an offset of {} bytes, which is past the end of {}", end - unit_, indexed.role);
       indexed.region.bounds = ub;
     }
     return admit_also(call, Pipe::V, operand_) ? indexed.data() + base_ : nullptr;
@@ -71,7 +73,8 @@ class IndexedOperand {
   std::vector<int64_t> positions_;
 };
 
-void issue_gather(const Call& call, unsigned unit, const Operand& dst, const Region& src, const Operand& offsets, uint32_t base) {
+void issue_gather(const Call& call, unsigned unit, const Operand& dst, const Region& src,
+                  const Operand& offsets, uint32_t base) {
   issue(call, Pipe::V, 0, {dst, offsets}, [=](Operands operands) {
     const std::span<const uint32_t> all = offsets_in(operands[1]);
     const std::byte* from = IndexedOperand("src", Access::Read, src, base, unit).admit(call, all);
@@ -106,15 +109,20 @@ void gather_elements(const Call& call, unsigned element_bytes, const Region& dst
                      const Region& src, const Offsets& offsets, const Coverage& coverage) {
   const Repeats repeats = resolve(call, coverage, 8 * element_bytes);
   if (repeats.is_empty()) return;
-  issue_gather(call, element_bytes, writes("dst", dst, repeats.footprint(8 * element_bytes, {1, dst_repeat_stride})), src,
+  issue_gather(call, element_bytes,
+               writes("dst", dst, repeats.footprint(8 * element_bytes, {1, dst_repeat_stride})), src,
                offsets_operand(offsets, repeats), offsets.base);
 }
 
-void gather_blocks(const Call& call, const Region& dst, Strides strides, const Region& src, const Offsets& offsets, int64_t times) {
+void gather_blocks(const Call& call, const Region& dst, Strides strides, const Region& src,
+                   const Offsets& offsets, int64_t times) {
   if (!is_vector_core(call) || times == 0) return;
   strides.block = std::max<uint16_t>(strides.block, 1);
-  issue_gather(call, kBlockBytes, writes("dst", dst, unmasked_repeats(times * kRepeatBytes, 8, false).footprint(8, strides)),
-               src, reads("offset", offsets.region, Footprint::dense(times * kBlocksPerRepeat * sizeof(uint32_t))), offsets.base);
+  issue_gather(call, kBlockBytes,
+               writes("dst", dst, unmasked_repeats(times * kRepeatBytes, 8, false).footprint(8, strides)),
+               src,
+               reads("offset", offsets.region, Footprint::dense(times * kBlocksPerRepeat * sizeof(uint32_t))),
+               offsets.base);
 }
 
 void scatter_elements(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
@@ -122,29 +130,38 @@ void scatter_elements(const Call& call, unsigned element_bytes, const Region& ds
   const Repeats repeats = resolve(call, coverage, 8 * element_bytes);
   if (repeats.is_empty()) return;
   issue(call, Pipe::V, 0,
-        {reads("src", src, repeats.footprint(8 * element_bytes, {1, src_repeat_stride})), offsets_operand(offsets, repeats)},
+        {reads("src", src, repeats.footprint(8 * element_bytes, {1, src_repeat_stride})),
+         offsets_operand(offsets, repeats)},
         [=](Operands operands) {
           const std::span<const uint32_t> all = offsets_in(operands[1]);
-          std::byte* to = IndexedOperand("dst", Access::Write, dst, offsets.base, element_bytes).admit(call, all);
+          std::byte* to =
+              IndexedOperand("dst", Access::Write, dst, offsets.base, element_bytes).admit(call, all);
           if (!to) return;
           operands[0].footprint.for_each_range([&](int64_t offset, uint64_t bytes, uint64_t position) {
-            scatter(element_bytes, all.subspan(position / element_bytes, bytes / element_bytes), to, operands[0].data() + offset);
+            scatter(element_bytes, all.subspan(position / element_bytes, bytes / element_bytes), to,
+                    operands[0].data() + offset);
           });
         });
 }
 
-uint64_t gather_selected(const Call& call, unsigned element_bytes, const Region& dst, const Region& src, Strides strides,
-                         uint64_t lanes, uint64_t times, const Selection& selection) {
-  if (!is_vector_core(call) || !require_range(call, "src1Pattern", selection.pattern, 0, std::size(kPatterns))) return 0;
+uint64_t gather_selected(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
+                         Strides strides, uint64_t lanes, uint64_t times, const Selection& selection) {
+  if (!is_vector_core(call) ||
+      !require_range(call, "src1Pattern", selection.pattern, 0, std::size(kPatterns)))
+    return 0;
   uint64_t& count = call.core->state<SelectedCount>().value = 0;
   if (lanes == 0 || times == 0) return 0;
 
   const uint64_t row_bytes = lanes * element_bytes, bit_bytes = ceil_div(lanes, 8);
-  Footprint rows = strides.block == 1 ? Footprint::dense(row_bytes)
-                                      : Footprint::dense(kBlockBytes).repeated(ceil_div(row_bytes, kBlockBytes), strides.block * kBlockBytes);
+  Footprint rows = strides.block == 1
+                       ? Footprint::dense(row_bytes)
+                       : Footprint::dense(kBlockBytes)
+                             .repeated(ceil_div(row_bytes, kBlockBytes), strides.block * kBlockBytes);
   const uint64_t pitch = rows.length;
-  Operand sources[] = {reads("src0", src, rows.repeated(times, strides.repeat * kBlockBytes)),
-                       reads("src1Pattern", selection.bits, Footprint::dense(bit_bytes).repeated(times, selection.bits_stride * kBlockBytes))};
+  Operand sources[] = {
+      reads("src0", src, rows.repeated(times, strides.repeat * kBlockBytes)),
+      reads("src1Pattern", selection.bits,
+            Footprint::dense(bit_bytes).repeated(times, selection.bits_stride * kBlockBytes))};
   // The scalar unit waits for the count, so this runs now.
   call.core->finish(Pipe::V);
   if (!call.core->admit({call, Pipe::V, 0, sources, selection.pattern ? 1u : 2u})) return 0;
@@ -162,11 +179,17 @@ uint64_t gather_selected(const Call& call, unsigned element_bytes, const Region&
   } else {
     const std::byte* bits = packed(sources[1], staged_bits);
     for (uint64_t row = 0; row < times; ++row)
-      count += compress(element_bytes, lanes, result + count * element_bytes, elements + row * pitch, bits + row * bit_bytes);
+      count += compress(element_bytes, lanes, result + count * element_bytes, elements + row * pitch,
+                        bits + row * bit_bytes);
   }
   Operand destination[] = {writes("dst", dst, Footprint::dense(count * element_bytes))};
   if (count != 0 && admit_also(call, Pipe::V, destination)) unpack(result, destination[0]);
   return count;
+}
+
+uint64_t lanes_to_select(const Call& call, unsigned element_bytes) {
+  const VectorRegisters& registers = vector_registers(call);
+  return registers.is_counting() ? registers.mask.words[0] : kRepeatBytes / element_bytes;
 }
 
 uint64_t selected_count(const Call& call) { return call.core->state<SelectedCount>().value; }

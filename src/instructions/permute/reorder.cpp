@@ -14,14 +14,19 @@ thread_local Scratch before, after;
 
 Rearrangement transposition(int64_t element, uint64_t count, int64_t rows, int64_t columns) {
   const int64_t matrix = rows * columns * element;
-  return Rearrangement(element).along(rows, element, columns * element).along(columns, rows * element, element).along(count, matrix, matrix);
+  return Rearrangement(element)
+      .along(rows, element, columns * element)
+      .along(columns, rows * element, element)
+      .along(count, matrix, matrix);
 }
 
 // One side of a block transposition.
 class ListedBlocks {
  public:
   ListedBlocks(const Call& call, const BlockList& list, unsigned element_bytes, int64_t times)
-      : run_(element_bytes == 1 ? kBlockBytes / 2 : kBlockBytes), stride_(list.stride * kBlockBytes), times_(times),
+      : run_(element_bytes == 1 ? kBlockBytes / 2 : kBlockBytes),
+        stride_(list.stride * kBlockBytes),
+        times_(times),
         ub_(local_region(call, Space::UB, uint64_t{0})) {
     // The card adds the stride before a lone repeat.
     const int64_t shift = (times == 1 ? stride_ : 0) + (element_bytes == 1 && list.high_half ? run_ : 0);
@@ -38,8 +43,10 @@ class ListedBlocks {
   Operand describe(const char* role, Access access, std::vector<int64_t>& spelled) const {
     const int64_t step = offsets_[1] - offsets_[0];
     const Region first = ub_.offset_by(offsets_[0]);
-    if (std::ranges::adjacent_find(offsets_, [&](int64_t a, int64_t b) { return b - a != step; }) == offsets_.end()) {
-      const Rearrangement blocks = Rearrangement(run_).along(kTransposedBlocks, step, step).along(times_, stride_, stride_);
+    if (std::ranges::adjacent_find(offsets_, [&](int64_t a, int64_t b) { return b - a != step; }) ==
+        offsets_.end()) {
+      const Rearrangement blocks =
+          Rearrangement(run_).along(kTransposedBlocks, step, step).along(times_, stride_, stride_);
       return operand(role, access, first, source_of(blocks), run_);
     }
     for (int64_t repeat = 0; repeat < times_; ++repeat)
@@ -68,6 +75,10 @@ class ListedBlocks {
   std::array<int64_t, kTransposedBlocks> offsets_;
 };
 
+struct AddressRegisters {
+  uint64_t addresses[9 * 8];
+};
+
 bool require_even(const Call& call, int64_t count) {
   return require(call, count >= 0 && count % 2 == 0, "count is {}, and must be even", count);
 }
@@ -88,29 +99,36 @@ void copy_repeats(const Call& call, unsigned bits, const Region& dst, Strides ds
   const auto copy = [&](uint64_t first_block, uint64_t count, uint64_t run) {
     const auto side = [&](const char* role, Access access, const Region& region, Strides strides) {
       return operand(role, access, region.offset_by(first_block * strides.block * kBlockBytes),
-                     Footprint::dense(run).repeated(count, strides.block * kBlockBytes).repeated(coverage.count, strides.repeat * kBlockBytes));
+                     Footprint::dense(run)
+                         .repeated(count, strides.block * kBlockBytes)
+                         .repeated(coverage.count, strides.repeat * kBlockBytes));
     };
     if (run * count * coverage.count != 0)
-      issue_copy(call, Pipe::V, side("dst", Access::Write, dst, dst_strides), side("src", Access::Read, src, src_strides));
+      issue_copy(call, Pipe::V, side("dst", Access::Write, dst, dst_strides),
+                 side("src", Access::Read, src, src_strides));
   };
   copy(0, blocks, kBlockBytes);
   copy(blocks, 1, bytes % kBlockBytes);
 }
 
-void broadcast_to_blocks(const Call& call, unsigned element_bytes, const Region& dst, Strides strides, const Region& src,
-                         int64_t times) {
+void broadcast_to_blocks(const Call& call, unsigned element_bytes, const Region& dst, Strides strides,
+                         const Region& src, int64_t times) {
   if (!is_vector_core(call)) return;
-  issue_rearrangement(call, Pipe::V, dst, src,
-                      Rearrangement(element_bytes)
-                          .along(kBlockBytes / element_bytes, element_bytes, 0)
-                          .along(kBlocksPerRepeat, std::max<int64_t>(strides.block, 1) * kBlockBytes, element_bytes)
-                          .along(times, strides.repeat * kBlockBytes, kBlocksPerRepeat * element_bytes));
+  issue_rearrangement(
+      call, Pipe::V, dst, src,
+      Rearrangement(element_bytes)
+          .along(kBlockBytes / element_bytes, element_bytes, 0)
+          .along(kBlocksPerRepeat, std::max<int64_t>(strides.block, 1) * kBlockBytes, element_bytes)
+          .along(times, strides.repeat * kBlockBytes, kBlocksPerRepeat * element_bytes));
 }
 
-void interleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region (&src)[2], int64_t count) {
+void interleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region (&src)[2],
+                int64_t count) {
   if (!is_vector_core(call) || !require_even(call, count) || count == 0) return;
   const Footprint all = Footprint::dense(count * element_bytes);
-  issue(call, Pipe::V, 0, {writes("dst0", dst[0], all), writes("dst1", dst[1], all), reads("src0", src[0], all), reads("src1", src[1], all)},
+  issue(call, Pipe::V, 0,
+        {writes("dst0", dst[0], all), writes("dst1", dst[1], all), reads("src0", src[0], all),
+         reads("src1", src[1], all)},
         [=](Operands operands) {
           const Rearrangement half = Rearrangement(element_bytes)
                                          .along(2, element_bytes, operands[3].data() - operands[2].data())
@@ -119,22 +137,24 @@ void interleave(const Call& call, unsigned element_bytes, const Region (&dst)[2]
         });
 }
 
-void deinterleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region* src, unsigned sources,
-                  int64_t count) {
+void deinterleave(const Call& call, unsigned element_bytes, const Region (&dst)[2], const Region* src,
+                  unsigned sources, int64_t count) {
   if (!is_vector_core(call) || !require_even(call, count) || count == 0) return;
   const uint64_t half_bytes = count / 2 * element_bytes;
   const Footprint read = Footprint::dense(2 * half_bytes), written = Footprint::dense(sources * half_bytes);
-  Operand operands[] = {writes("dst0", dst[0], written), writes("dst1", dst[1], written), reads("src0", src[0], read),
-                        reads("src1", src[sources - 1], read)};
+  Operand operands[] = {writes("dst0", dst[0], written), writes("dst1", dst[1], written),
+                        reads("src0", src[0], read), reads("src1", src[sources - 1], read)};
   issue({call, Pipe::V, 0, operands, 2 + sources}, [=](Operands all) {
-    const Rearrangement alternate = Rearrangement(element_bytes).along(count / 2, element_bytes, 2 * element_bytes);
+    const Rearrangement alternate =
+        Rearrangement(element_bytes).along(count / 2, element_bytes, 2 * element_bytes);
     for (unsigned from = 0; from < sources; ++from)
-      for (unsigned to = 0; to < 2; ++to) alternate.run(all[to].data() + from * half_bytes, all[2 + from].data() + to * element_bytes);
+      for (unsigned to = 0; to < 2; ++to)
+        alternate.run(all[to].data() + from * half_bytes, all[2 + from].data() + to * element_bytes);
   });
 }
 
-void transpose_matrices(const Call& call, unsigned element_bytes, const Region& dst, const Region& src, uint64_t count,
-                        uint64_t rows, uint64_t columns) {
+void transpose_matrices(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
+                        uint64_t count, uint64_t rows, uint64_t columns) {
   const Footprint all = Footprint::dense(count * rows * columns * element_bytes);
   if (!is_vector_core(call) || all.length == 0) return;
   issue(call, Pipe::V, 0, {writes("dst", dst, all), reads("src", src, all)}, [=](Operands operands) {
@@ -145,21 +165,32 @@ void transpose_matrices(const Call& call, unsigned element_bytes, const Region& 
   });
 }
 
-void transpose_blocks(const Call& call, unsigned element_bytes, const BlockList& dst, const BlockList& src, int64_t times) {
+uint64_t* address_registers(const Call& call, unsigned index) {
+  return call.core->state<AddressRegisters>().addresses + index % 8 * 8;
+}
+
+void transpose_blocks(const Call& call, unsigned element_bytes, const BlockList& dst, const BlockList& src,
+                      int64_t times) {
   if (!is_vector_core(call) || times == 0) return;
   const ListedBlocks to(call, dst, element_bytes, times), from(call, src, element_bytes, times);
   if (!to.is_aligned() || !from.is_aligned())
-    return report(call, Rule::Misaligned, Severity::Error, "has an address in {} that is not a multiple of 32",
+    return report(call, Rule::Misaligned, Severity::Error,
+                  "has an address in {} that is not a multiple of 32",
                   to.is_aligned() ? "srcList" : "dstList");
   const auto spelled = std::make_shared<std::array<std::vector<int64_t>, 2>>();
-  issue(call, Pipe::V, 0, {to.describe("dstList", Access::Write, (*spelled)[0]), from.describe("srcList", Access::Read, (*spelled)[1])},
-        [=, keep_alive = spelled](Operands operands) {
-          const uint64_t bytes = times * kTransposedBlocks * from.run();
-          std::byte *rows = before.get(bytes), *columns = after.get(bytes);
-          from.for_each_block(operands[1].data(), rows, [](auto* block, auto* dense, size_t size) { std::memcpy(dense, block, size); });
-          transposition(element_bytes, times, kTransposedBlocks, from.run() / element_bytes).run(columns, rows);
-          to.for_each_block(operands[0].data(), columns, [](auto* block, auto* dense, size_t size) { std::memcpy(block, dense, size); });
-        });
+  issue(
+      call, Pipe::V, 0,
+      {to.describe("dstList", Access::Write, (*spelled)[0]),
+       from.describe("srcList", Access::Read, (*spelled)[1])},
+      [=, keep_alive = spelled](Operands operands) {
+        const uint64_t bytes = times * kTransposedBlocks * from.run();
+        std::byte *rows = before.get(bytes), *columns = after.get(bytes);
+        from.for_each_block(operands[1].data(), rows,
+                            [](auto* block, auto* dense, size_t size) { std::memcpy(dense, block, size); });
+        transposition(element_bytes, times, kTransposedBlocks, from.run() / element_bytes).run(columns, rows);
+        to.for_each_block(operands[0].data(), columns,
+                          [](auto* block, auto* dense, size_t size) { std::memcpy(block, dense, size); });
+      });
 }
 
 }  // namespace belay

@@ -29,7 +29,8 @@ const std::byte* lanes_of(const Operand& source, Reduction reduction, ElementTyp
 }
 
 // The first lane that takes part and holds `value`.
-uint32_t index_of(const Repeats& repeats, ElementType type, uint64_t count, const std::byte* lanes, const void* value) {
+uint32_t index_of(const Repeats& repeats, ElementType type, uint64_t count, const std::byte* lanes,
+                  const void* value) {
   uint32_t index = find_element(type, count, lanes, value);
   while (!repeats.mask[index % repeats.lanes]) ++index;
   return index;
@@ -49,9 +50,10 @@ struct GroupLayout {
               : reduction.group == ReducedGroup::Block ? repeats.lanes / kBlocksPerRepeat
                                                        : repeats.lanes),
         per_repeat(repeats.lanes / lanes),
-        record_bytes(reduction.output == ReducedOutput::Index
-                         ? sizeof(uint32_t)
-                         : bytes_of(reduction.result_type, reduction.output == ReducedOutput::Value ? 1 : 2)) {}
+        record_bytes(
+            reduction.output == ReducedOutput::Index
+                ? sizeof(uint32_t)
+                : bytes_of(reduction.result_type, reduction.output == ReducedOutput::Value ? 1 : 2)) {}
 };
 
 LaneMask groups_with_a_lane(const Repeats& repeats, uint32_t group_lanes) {
@@ -68,7 +70,8 @@ const std::byte* with_indices(const GroupReduction& reduction, const Repeats& re
   std::byte* const first = records.get(repeats.times * record_bytes);
   for (uint64_t repeat = 0; repeat < repeats.times; ++repeat, values += size) {
     std::byte* record = first + repeat * record_bytes;
-    const uint32_t index = index_of(repeats, reduction.type, repeats.lanes, lanes + repeat * kRepeatBytes, values);
+    const uint32_t index =
+        index_of(repeats, reduction.type, repeats.lanes, lanes + repeat * kRepeatBytes, values);
     if (reduction.output == ReducedOutput::Index) {
       std::memcpy(record, &index, sizeof index);
     } else {
@@ -80,15 +83,15 @@ const std::byte* with_indices(const GroupReduction& reduction, const Repeats& re
   return first;
 }
 
-void remember_extreme(Core& core, const GroupReduction& reduction, const Repeats& repeats, const std::byte* lanes,
-                      const std::byte* values) {
+void remember_extreme(Core& core, const GroupReduction& reduction, const Repeats& repeats,
+                      const std::byte* lanes, const std::byte* values) {
   uint64_t extreme = 0;
   reduce_rows(reduction.reduction, reduction.type, 1, repeats.times, 0, &extreme, values);
   const uint64_t repeat = find_element(reduction.type, repeats.times, values, &extreme);
   ReductionRegisters& registers = core.state<ReductionRegisters>();
   registers.extreme = extreme;
-  registers.extreme_index =
-      repeat * repeats.lanes + index_of(repeats, reduction.type, repeats.lanes, lanes + repeat * kRepeatBytes, &extreme);
+  registers.extreme_index = repeat * repeats.lanes + index_of(repeats, reduction.type, repeats.lanes,
+                                                              lanes + repeat * kRepeatBytes, &extreme);
 }
 
 // The reference's three orders of summation. Each sums within a repeat as a tree.
@@ -126,10 +129,11 @@ uint64_t sum_in_order(SumOrder order, ElementType type, const Repeats& repeats, 
 
 }  // namespace
 
-void reduce_each_group(const Call& call, const GroupReduction& reduction, const Region& dst, const Region& src,
-                       const Coverage& coverage) {
+void reduce_each_group(const Call& call, const GroupReduction& reduction, const Region& dst,
+                       const Region& src, const Coverage& coverage) {
   const Repeats repeats = resolve(call, coverage, bits_of(reduction.type));
-  if (repeats.is_empty() || (!vector_registers(call).is_counting() && !require_repeat_time(call, repeats.times)) ||
+  if (repeats.is_empty() ||
+      (!vector_registers(call).is_counting() && !require_repeat_time(call, repeats.times)) ||
       !require_stride(call, "dstRepStride", reduction.dst_stride) ||
       !require_stride(call, "srcBlkStride", reduction.src_block_stride) ||
       !require_stride(call, "srcRepStride", reduction.src_repeat_stride))
@@ -145,7 +149,8 @@ void reduce_each_group(const Call& call, const GroupReduction& reduction, const 
   if (repeats.is_masked && is_a2(call))
     written.masked(groups_with_a_lane(repeats, layout.lanes), layout.per_repeat, layout.record_bytes);
   const Strides strides{uint16_t(reduction.src_block_stride), uint16_t(reduction.src_repeat_stride)};
-  const bool is_remembered = is_a2(call) && reduction.group == ReducedGroup::Repeat && reduction.reduction != Reduction::Sum;
+  const bool is_remembered =
+      is_a2(call) && reduction.group == ReducedGroup::Repeat && reduction.reduction != Reduction::Sum;
 
   issue(call, Pipe::V, repeats.count % layout.lanes == 0 ? groups : 0,
         {writes("dst", dst, written, std::min(repeat_bytes, kBlockBytes)),
@@ -161,8 +166,9 @@ void reduce_each_group(const Call& call, const GroupReduction& reduction, const 
           std::byte* values = results.get(bytes_of(reduction.result_type, groups));
           reduce_groups(reduction.reduction, reduction.result_type, groups, layout.lanes, values, lanes);
           if (is_remembered) remember_extreme(*core, reduction, repeats, lanes, values);
-          unpack(reduction.output == ReducedOutput::Value ? values
-                                                          : with_indices(reduction, repeats, layout.record_bytes, lanes, values),
+          unpack(reduction.output == ReducedOutput::Value
+                     ? values
+                     : with_indices(reduction, repeats, layout.record_bytes, lanes, values),
                  operands[0]);
         });
 }
@@ -179,14 +185,16 @@ void reduce_whole(const Call& call, const WholeReduction& whole, const Region& d
   // The A2 leaves a result, or a result and an index, for each repeat in the temporary buffer.
   const bool uses_scratch = is_a2(call) && !(is_sum && order == SumOrder::RepeatsInTurn);
   Operand operands[] = {
-      operand("sharedTmpBuffer", Access::Scratch, scratch, Footprint::dense(repeats.times * size * (is_sum ? 1 : 2))),
+      operand("sharedTmpBuffer", Access::Scratch, scratch,
+              Footprint::dense(repeats.times * size * (is_sum ? 1 : 2))),
       writes("dst", dst, Footprint::dense(whole.with_index ? 2 * size : size), size),
       reads("src", src, repeats.footprint(bits_of(type), {1, uint16_t(whole.src_repeat_stride)}))};
   issue({call, Pipe::V, 1, operands + !uses_scratch, 2u + uses_scratch}, [=, core = call.core](Operands all) {
     const Operands used = all.last(2);
     ReductionRegisters& registers = core->state<ReductionRegisters>();
     if (is_sum) {
-      registers.sum = sum_in_order(order, type, repeats, lanes_of(used[1], whole.reduction, type, repeats.times * repeats.lanes));
+      registers.sum = sum_in_order(order, type, repeats,
+                                   lanes_of(used[1], whole.reduction, type, repeats.times * repeats.lanes));
       std::memcpy(used[0].data(), &registers.sum, size);
       return;
     }
@@ -199,6 +207,17 @@ void reduce_whole(const Call& call, const WholeReduction& whole, const Region& d
     }
     std::memcpy(used[0].data(), &registers.extreme, size);
   });
+}
+
+void accumulate_repeats(const Call& call, ElementType type, const Region& src, Strides strides,
+                        const Coverage& coverage) {
+  const Repeats repeats = resolve(call, coverage, bits_of(type));
+  if (repeats.is_empty()) return;
+  issue(call, Pipe::V, 0, {reads("src", src, repeats.footprint(bits_of(type), strides))},
+        [=, core = call.core](Operands operands) {
+          const std::byte* lanes = lanes_of(operands[0], Reduction::Sum, type, repeats.times * repeats.lanes);
+          core->state<ReductionRegisters>().sum = sum_in_order(SumOrder::RepeatsInTurn, type, repeats, lanes);
+        });
 }
 
 ReductionRegisters reduction_registers(const Call& call) {

@@ -1,0 +1,118 @@
+// How much temporary space the structured routines need. The card's amounts are not documented, and Belay's
+// routines use none, so each asks for one repeat: a buffer of no bytes could not be allocated.
+#pragma once
+
+#include "adv_api/utils/options.h"
+#include "adv_api/utils/types.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace belay {
+
+constexpr uint32_t kTemporaryBytes = 256;
+
+}  // namespace belay
+
+namespace AscendC {
+
+// Each takes the routine's name, then the types of the parameters that come before the results.
+#define BELAY_SIZES(name, ...)                                                                            \
+  inline bool Get##name##MaxMinTmpSize(__VA_ARGS__, uint32_t& maxValue, uint32_t& minValue, bool = false, \
+                                       bool = false) {                                                    \
+    maxValue = minValue = belay::kTemporaryBytes;                                                         \
+    return true;                                                                                          \
+  }
+#define BELAY_EACH_SIZE(name, ...)                                                      \
+  inline uint32_t Get##name##MaxTmpSize(__VA_ARGS__) { return belay::kTemporaryBytes; } \
+  inline uint32_t Get##name##MinTmpSize(__VA_ARGS__) { return belay::kTemporaryBytes; }
+#define BELAY_FACTORS(name, ...)                                                                           \
+  inline void Get##name##TmpBufferFactorSize(__VA_ARGS__ uint32_t& maxLiveNodeCount, uint32_t& extraBuf) { \
+    maxLiveNodeCount = 0;                                                                                  \
+    extraBuf = belay::kTemporaryBytes;                                                                     \
+  }
+#define BELAY_SHAPE const TensorShape&
+#define BELAY_PLATFORM const platform_ascendc::PlatformAscendC&
+
+// clang-format off
+BELAY_EACH_SIZE(SoftMax, BELAY_SHAPE, uint32_t, bool)
+BELAY_EACH_SIZE(LogSoftMax, BELAY_SHAPE, uint32_t, bool)
+BELAY_EACH_SIZE(SoftMaxFlash, BELAY_SHAPE, uint32_t, bool, bool)
+BELAY_EACH_SIZE(SoftMaxFlashV2, BELAY_SHAPE, uint32_t, uint32_t, bool, bool = false, bool = false)
+BELAY_SIZES(SoftMaxFlashV3, BELAY_SHAPE, uint32_t, uint32_t)
+BELAY_EACH_SIZE(SoftMaxGrad, BELAY_SHAPE, uint32_t, bool, bool)
+
+BELAY_SIZES(BatchNorm, BELAY_SHAPE, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(DeepNorm, BELAY_SHAPE, uint32_t, bool, bool)
+BELAY_SIZES(GroupNorm, BELAY_SHAPE, uint32_t, bool, uint32_t)
+BELAY_SIZES(LayerNorm, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(LayerNorm, BELAY_SHAPE, uint32_t, bool, bool, bool)
+BELAY_SIZES(LayerNormGrad, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(LayerNormGradBeta, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(Normalize, BELAY_SHAPE, uint32_t, uint32_t, bool, bool, bool)
+BELAY_SIZES(RmsNorm, BELAY_SHAPE, uint32_t)
+BELAY_SIZES(WelfordFinalize, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(WelfordUpdate, BELAY_SHAPE, uint32_t, uint32_t, bool, bool)
+
+BELAY_SIZES(ReduceAll, BELAY_SHAPE, TensorDataType, ReducePattern, bool, bool)
+BELAY_SIZES(ReduceAny, BELAY_SHAPE, TensorDataType, ReducePattern, bool, bool)
+BELAY_SIZES(ReduceMax, BELAY_SHAPE, TensorDataType, ReducePattern, bool, bool)
+BELAY_SIZES(ReduceMean, BELAY_SHAPE, TensorDataType, ReducePattern, bool, bool)
+BELAY_SIZES(ReduceMin, BELAY_SHAPE, TensorDataType, ReducePattern, bool, bool)
+BELAY_SIZES(ReduceProd, BELAY_SHAPE, TensorDataType, ReducePattern, bool, bool)
+BELAY_SIZES(ReduceSum, BELAY_SHAPE, TensorDataType, ReducePattern, bool, bool)
+BELAY_SIZES(ReduceXorSum, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(Sum, uint32_t, uint32_t, bool)
+BELAY_SIZES(Mean, uint32_t, uint32_t, uint32_t, bool)
+BELAY_FACTORS(Mean, uint32_t,)
+BELAY_SIZES(CumSum, BELAY_SHAPE, uint32_t, bool, bool)
+
+BELAY_SIZES(Sort, BELAY_SHAPE, TensorDataType, TensorDataType, bool, const SortConfig&)
+BELAY_SIZES(TopK, BELAY_PLATFORM, int32_t, int32_t, bool, bool, TopKMode, bool, uint32_t)
+BELAY_SIZES(TopK, int32_t, int32_t, int32_t, bool, bool, TopKMode, bool, TensorDataType, const TopKConfig&)
+
+BELAY_SIZES(BroadCast, BELAY_PLATFORM, BELAY_SHAPE, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(Pad, BELAY_SHAPE, uint32_t)
+BELAY_SIZES(UnPad, BELAY_PLATFORM, BELAY_SHAPE, uint32_t)
+BELAY_SIZES(Transpose, BELAY_SHAPE, uint32_t, uint32_t)
+BELAY_SIZES(ConfusionTranspose, BELAY_SHAPE, uint32_t, uint32_t)
+BELAY_SIZES(TransData, BELAY_PLATFORM, BELAY_SHAPE, BELAY_SHAPE, TensorDataType, const TransDataConfig&)
+
+BELAY_SIZES(DropOut, BELAY_SHAPE, uint32_t, bool)
+BELAY_EACH_SIZE(DropOut, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(Select, BELAY_SHAPE, BELAY_SHAPE, uint32_t, BELAY_SHAPE, uint32_t, bool)
+BELAY_EACH_SIZE(Select, BELAY_SHAPE, BELAY_SHAPE, uint32_t, BELAY_SHAPE, uint32_t, bool)
+BELAY_SIZES(SelectWithBytesMask, BELAY_SHAPE, BELAY_SHAPE, uint32_t, BELAY_SHAPE, uint32_t, bool)
+BELAY_EACH_SIZE(SelectWithBytesMask, BELAY_SHAPE, BELAY_SHAPE, uint32_t, BELAY_SHAPE, uint32_t, bool)
+
+BELAY_SIZES(AscendQuant, BELAY_SHAPE, uint32_t)
+BELAY_FACTORS(AscendQuant,)
+BELAY_SIZES(Quantize, BELAY_SHAPE, uint32_t)
+BELAY_FACTORS(Quantize,)
+BELAY_SIZES(AscendDequant, BELAY_SHAPE, uint32_t)
+BELAY_FACTORS(AscendDequant, BELAY_SHAPE,)
+BELAY_SIZES(Dequantize, BELAY_SHAPE, uint32_t)
+BELAY_FACTORS(Dequantize, BELAY_SHAPE,)
+BELAY_SIZES(AscendAntiQuant, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType)
+BELAY_EACH_SIZE(AscendAntiQuant, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType)
+BELAY_FACTORS(AscendAntiQuant, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType,)
+BELAY_SIZES(AntiQuantize, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType)
+BELAY_FACTORS(AntiQuantize, BELAY_SHAPE, BELAY_SHAPE, TensorDataType, TensorDataType,)
+// clang-format on
+
+inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }
+inline void GetArithProgressionMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
+
+// A full sort merges back and forth between its result and a buffer of the same size.
+inline uint32_t GetSortTmpSize(BELAY_PLATFORM, uint32_t elemCount, uint32_t /*dataTypeSize*/) {
+  return 8 * elemCount;
+}
+inline uint32_t GetConcatTmpSize(BELAY_PLATFORM, uint32_t, uint32_t) { return belay::kTemporaryBytes; }
+
+#undef BELAY_PLATFORM
+#undef BELAY_SHAPE
+#undef BELAY_FACTORS
+#undef BELAY_EACH_SIZE
+#undef BELAY_SIZES
+
+}  // namespace AscendC
