@@ -96,3 +96,14 @@ function(belay_add_command target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${BELAY_TOOLKIT_DIR}/bin")
   add_dependencies(toolkit ${target})
 endfunction()
+
+# Programs and libraries find each other, and their dependencies beside LLVM, wherever the tree is put.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_BUILD_RPATH "$ORIGIN/../llvm/lib")
+set_target_properties(belay PROPERTIES BUILD_RPATH "${CMAKE_BUILD_RPATH}")
+
+if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
+  set_property(CACHE CMAKE_INSTALL_PREFIX PROPERTY VALUE /opt/belay)
+endif()
+install(CODE "set(TOOLKIT [[${BELAY_TOOLKIT_DIR}]])")
+install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/install.cmake")

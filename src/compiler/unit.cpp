@@ -1,6 +1,7 @@
 #include "compiler/unit.h"
 
 #include <algorithm>
+#include <array>
 
 #include "compiler/toolkit.h"
 #include "support/files.h"
@@ -28,6 +29,13 @@ bool is_toolkit_folder(const fs::path& folder) {
     if (fs::equivalent(above, toolkit_root() / "include", ignored)) return true;
   }
   return false;
+}
+
+// These libraries have thousands of headers, and no Ascend C in any.
+bool is_framework_header(std::string_view name) {
+  return std::ranges::any_of(
+      std::array{"ATen/", "c10/", "torch/", "torch_npu/", "pybind11/", "tensorflow/", "Python.h"},
+      [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
 }  // namespace
@@ -77,6 +85,7 @@ void Unit::add(const fs::path& file, const CompileOptions& options) {
 }
 
 void Unit::include(const std::string& name, const fs::path& beside, const CompileOptions& options) {
+  if (is_framework_header(name)) return;
   if (!beside.empty() && is_file(beside / name)) return add(beside / name, options);
   for (const fs::path& folder : options.include_folders) {
     if (is_file(folder / name)) return add(folder / name, options);

@@ -146,6 +146,14 @@ def test_a_command_gets_the_options_and_gives_its_status(project):
     assert "ascend950 0 5" in project.fail("belay", "run", *options, "--", "sh", "-c", script, status=3)
 
 
+def test_a_kernels_assert_survives_the_system_header(project):
+    source = '#include <cassert>\n#include "kernel_operator.h"\n' + STORE.replace(
+        "*out =", 'assert(!out, "no"); *out ='
+    )
+    project.write({"main.asc": source, "value.h": "#define VALUE 1"})
+    assert "main.asc:6: error: [trap]" in project.fail("belay", "run", "main.asc", status=66)
+
+
 def test_a_kernel_called_as_a_function_is_refused(project):
     project.write({"main.asc": STORE.replace("<<<1, 0, nullptr>>>", ""), "value.h": "#define VALUE 1"})
     assert "kernel store was called as a function" in project.fail("belay", "run", "main.asc")

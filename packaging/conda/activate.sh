@@ -1,0 +1,1 @@
+. "$CONDA_PREFIX/opt/belay/set_env.sh"

@@ -1,0 +1,55 @@
+# rattler-build build --recipe packaging/conda --channel conda-forge
+
+package:
+  name: belay
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  script: build.sh
+  dynamic_linking:
+    # PyTorch is optional: only the binding needs its libraries.
+    missing_dso_allowlist: ["**"]
+
+requirements:
+  # clang is a host requirement because it compiles users' kernels too.
+  host:
+    - clangxx 22.*
+    - lld 22.*
+    - llvm-tools 22.*
+    - libstdcxx-devel_${{ target_platform }} 12.*
+    - libgcc-devel_${{ target_platform }} 12.*
+    - sysroot_${{ target_platform }} 2.28.*
+    - cmake
+    - ninja
+    - libhwy 1.4.*
+    - libboost-devel
+    - nlohmann_json
+    - cli11
+    - fmt
+    - python 3.13.*
+    - pytorch-cpu 2.14.*
+  run:
+    - clangxx 22.*
+    - lld 22.*
+    - llvm-tools 22.*
+    - cmake
+    - make
+    - python
+    - numpy
+    - ml_dtypes
+  run_constraints:
+    - pytorch 2.14.*
+  ignore_run_exports:
+    by_name: [pytorch, libtorch, python_abi]
+
+tests:
+  - script:
+      - belay --version
+      - echo '__global__ void k() {} int main() { k<<<2>>>(); }' > empty.asc
+      - belay run empty.asc
+
+about:
+  summary: Builds, runs and checks Ascend C operators on an ordinary Linux computer

@@ -1,0 +1,37 @@
+"""`cmake --install` gives a toolkit that needs neither the sources nor the build folder."""
+
+import os
+from pathlib import Path
+
+BUILD = Path(os.environ["ASCEND_HOME_PATH"]).parent
+
+
+def test_an_installed_toolkit_stands_alone_and_can_be_moved(project, tmp_path):
+    project.run("cmake", "--install", BUILD, "--prefix", tmp_path / "first")
+    toolkit = (tmp_path / "first").rename(tmp_path / "moved here")
+    links = [path for path in toolkit.rglob("*") if path.is_symlink() and path.name != "llvm"]
+    assert links
+    assert [link for link in links if not link.resolve().is_relative_to(toolkit) or not link.exists()] == []
+
+    project.write(
+        {
+            "main.asc": """
+        #include "harness.h"
+        __global__ void store(int* out) { *out = 5; }
+        int main() { int* out = start(); store<<<1>>>(out); show(out); }
+    """
+        }
+    )
+    script = (
+        'source "$0/set_env.sh" && belay run main.asc && ldd "$0"/bin/{belay,bisheng} "$0/lib64/libbelay.so"'
+    )
+    words = project.run(
+        "bash", "-c", script, toolkit, LD_LIBRARY_PATH="", BELAY_CACHE=str(tmp_path / "cache")
+    )
+    assert words[0] == "5"
+    assert not any(str(BUILD) in word for word in words)
+
+
+def test_installing_leaves_other_folders_alone(project):
+    assert "holds other files" in project.fail("cmake", "--install", BUILD, "--prefix", project.folder)
+    assert [file.name for file in project.folder.iterdir()] == ["harness.h"]
