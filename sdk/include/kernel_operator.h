@@ -25,11 +25,15 @@
 #include "basic_api/standard.h"
 #include "basic_api/system.h"
 #include "basic_api/tensor.h"
+#include "basic_api/tensor_operators.h"
 #include "basic_api/transpose.h"
+#include "basic_api/vector_cast.h"
+#include "basic_api/vector_compound.h"
 #include "basic_api/vector_registers.h"
 #include "cce/movement_builtins.h"
 
 #include "adv_api/kernel_api.h"
+#include "cce/vector_builtins.h"
 
 #if __NPU_ARCH__ == 3510
 #include "basic_api/reg_compute/kernel_reg_compute_intf.h"

@@ -10,6 +10,9 @@ namespace belay {
 // The most bytes of an operand that a body handles in one step.
 constexpr size_t kMaxStepBytes = 128;
 
+// Lanes that pass through all stages together, so that what lies between stays in the nearest cache.
+constexpr size_t kChunkLanes = 1024;
+
 // A source as a body walks it. A scalar is one step's worth of copies, with a stride of zero.
 struct Cursor {
   const std::byte* data;

@@ -10,9 +10,6 @@ namespace {
 
 using StepBuffer = std::byte[kMaxStepBytes];
 
-// Lanes that pass through all stages together, so that what lies between stays in the nearest cache.
-constexpr size_t kChunkLanes = 512;
-
 void fill_step(StepBuffer& buffer, const void* element, unsigned bits) {
   uint64_t words[2] = {};
   const auto spread = [&]<class T>(T value, T ones = T(~T{0})) {

@@ -14,6 +14,9 @@ enum class Rounding : uint8_t {
   Hybrid  // The card's partly random rounding to HiFloat8. Here it is NearestAway, one of its outcomes.
 };
 
+// The vendor's RoundMode is CAST_NONE, which rounds to nearest, and then the same list.
+constexpr Rounding rounding_of_mode(uint8_t mode) { return static_cast<Rounding>(mode ? mode - 1 : 0); }
+
 // What becomes of a result that its type cannot hold.
 enum class Overflow : uint8_t {
   Natural,         // Integers wrap. Floats follow IEEE 754, with NaN where the format has no infinity.

@@ -154,6 +154,12 @@ class LocalTensor {
                  static_cast<uint8_t>(pos)},
         bounds_(slice) {}
 
+  // For `dst = src0 + src1`: see tensor_operators.h.
+  template <class Expression>
+  BELAY_API auto operator=(const Expression& expression) const -> decltype(expression.assign_to(*this)) {
+    expression.assign_to(*this);
+  }
+
   // Only UB can be reached through a pointer, so only its addresses are real ones.
   BELAY_API auto GetPhyAddr(uint32_t offset = 0) const {
     const belay::Region start = (*this)[offset].region();

@@ -58,9 +58,7 @@ enum class RoundMode : uint8_t {
 namespace belay {
 
 constexpr Rounding rounding_of(AscendC::RoundMode mode) {
-  return mode == AscendC::RoundMode::CAST_NONE || mode == AscendC::RoundMode::UNKNOWN
-             ? Rounding::NearestEven
-             : static_cast<Rounding>(static_cast<int>(mode) - 1);
+  return rounding_of_mode(static_cast<uint8_t>(mode));
 }
 
 }  // namespace belay

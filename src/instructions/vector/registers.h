@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "belay/device/footprint.h"
 #include "belay/instructions/control_register.h"
 #include "device/core.h"
@@ -14,7 +16,7 @@ LaneMask leading_lanes(uint64_t count);
 struct VectorRegisters {
   ControlRegister control;
   LaneMask mask = kAllLanes;  // In counter mode the first word is a number of elements.
-  uint64_t dequant_scale = 0;
+  std::optional<uint64_t> dequant_scale;
 
   bool is_counting() const { return control.test(ControlRegister::kCounterMode); }
   void set_counting(bool counts) {
