@@ -106,6 +106,8 @@ void Elements::set_code(size_t index, uint64_t code) {
 
 ::testing::AssertionResult match(const Elements& actual, const Elements& expected, unsigned ulps,
                                  double slack) {
+  if (std::memcmp(actual.data(), expected.data(), bytes_of(expected.type(), expected.size())) == 0)
+    return ::testing::AssertionSuccess();
   for (size_t i = 0; i < expected.size(); ++i) {
     const uint64_t a = actual.code(i), e = expected.code(i);
     if (a == e || (std::isnan(actual[i]) && std::isnan(expected[i]))) continue;

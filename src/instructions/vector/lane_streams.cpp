@@ -70,10 +70,13 @@ struct WriteMask {
 };
 
 void blend_block(std::byte* to, const std::byte* from, const uint8_t* mask) {
-  using Block = uint8_t __attribute__((vector_size(kBlockBytes), aligned(1)));
-  const Block written = *reinterpret_cast<const Block*>(mask);
-  auto& block = *reinterpret_cast<Block*>(to);
-  block = (block & ~written) | (*reinterpret_cast<const Block*>(from) & written);
+  using Block = uint8_t __attribute__((vector_size(kBlockBytes)));
+  Block old, fresh, written;
+  std::memcpy(&old, to, kBlockBytes);
+  std::memcpy(&fresh, from, kBlockBytes);
+  std::memcpy(&written, mask, kBlockBytes);
+  const Block blended = (old & ~written) | (fresh & written);
+  std::memcpy(to, &blended, kBlockBytes);
 }
 
 void scatter(const std::byte* from, const Rows& rows, const WriteMask& mask, const LaneStream& stream) {

@@ -2,6 +2,7 @@
 
 // The types of the register API.
 
+#include "basic_api/vector_arithmetic.h"
 #include "belay/instructions/reg/layouts.h"
 #include "belay/instructions/reg/masks.h"
 #include "cce/language.h"
@@ -14,23 +15,6 @@ namespace AscendC {
 
 enum class SpecialPurposeReg { AR = 74 };
 
-enum class DivAlgo {
-  INTRINSIC,
-  DIFF_COMPENSATION,
-  PRECISION_1ULP_FTZ_TRUE,
-  PRECISION_0ULP_FTZ_TRUE,
-  PRECISION_0ULP_FTZ_FALSE,
-  PRECISION_1ULP_FTZ_FALSE
-};
-enum class SqrtAlgo {
-  INTRINSIC,
-  FAST_INVERSE,
-  PRECISION_1ULP_FTZ_TRUE,
-  PRECISION_0ULP_FTZ_FALSE,
-  PRECISION_1ULP_FTZ_FALSE
-};
-enum class ExpAlgo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
-enum class LnAlgo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 enum class LogAlgo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 enum class Log2Algo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 enum class Log10Algo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
