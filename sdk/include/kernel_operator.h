@@ -31,9 +31,9 @@
 #include "basic_api/vector_compound.h"
 #include "basic_api/vector_registers.h"
 #include "cce/movement_builtins.h"
+#include "cce/vector_builtins.h"
 
 #include "adv_api/kernel_api.h"
-#include "cce/vector_builtins.h"
 
 #if __NPU_ARCH__ == 3510
 #include "basic_api/reg_compute/kernel_reg_compute_intf.h"
