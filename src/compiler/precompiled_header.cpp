@@ -24,7 +24,8 @@ const Command kHostHeaders = {"algorithm", "fstream", "iomanip", "iostream", "it
 
 Command headers_for(const Unit& unit) {
   Command headers = kLanguageHeaders;
-  if (unit.includes("iostream") || unit.includes("fstream")) append(headers, kHostHeaders);
+  if (unit.includes("iostream") || unit.includes("fstream") || unit.includes("tiling/tiling_api.h"))
+    append(headers, kHostHeaders);
   if (unit.includes("kernel_operator.h")) headers.emplace_back("kernel_operator.h");
   return headers;
 }

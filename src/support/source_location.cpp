@@ -18,10 +18,10 @@ using Json = nlohmann::json;
 // In a build folder the toolkit's headers are links into the sources, and either path may be recorded.
 bool is_users_file(const std::string& file) {
   std::error_code ignored;
-  if (fs::weakly_canonical(file, ignored).string().starts_with((toolkit_root() / "include/").string()))
-    return false;
+  const std::string real = fs::weakly_canonical(file, ignored);
+  if (real.starts_with((toolkit_root() / "include/").string())) return false;
   return std::ranges::none_of(std::array{"/sdk/include/", "/include/belay/", "/include/c++/"},
-                              [&](const char* folder) { return file.find(folder) != std::string::npos; });
+                              [&](const char* folder) { return real.find(folder) != std::string::npos; });
 }
 
 // Frames come innermost first.

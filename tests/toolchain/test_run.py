@@ -154,6 +154,17 @@ def test_a_kernels_assert_survives_the_system_header(project):
     assert "main.asc:6: error: [trap]" in project.fail("belay", "run", "main.asc", status=66)
 
 
+def test_a_finding_names_the_users_line_and_not_the_toolkits(project):
+    body = "AscendC::GlobalTensor<int> words; words.SetGlobalBuffer(out);\n words.SetValue(1000, 1); *out ="
+    project.write(
+        {
+            "main.asc": '#include "kernel_operator.h"' + STORE.replace("*out =", body),
+            "value.h": "#define VALUE 1",
+        }
+    )
+    assert "main.asc:5: error: [out-of-bounds]" in project.fail("belay", "run", "main.asc", status=66)
+
+
 def test_a_kernel_called_as_a_function_is_refused(project):
     project.write({"main.asc": STORE.replace("<<<1, 0, nullptr>>>", ""), "value.h": "#define VALUE 1"})
     assert "kernel store was called as a function" in project.fail("belay", "run", "main.asc")

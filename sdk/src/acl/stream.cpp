@@ -81,7 +81,12 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 }
 
 aclError aclrtDestroyStreamForce(aclrtStream stream) {
-  return status_of(__func__, [&] { destroyable_stream(stream)->destroy(); });
+  return status_of(__func__, [&] {
+    // On the card a small kernel is over by the time of this call, and programs count on its output.
+    const auto doomed = destroyable_stream(stream);
+    doomed->wait_for(doomed->end(), std::chrono::milliseconds(500));
+    doomed->destroy();
+  });
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
