@@ -27,8 +27,9 @@ std::unique_ptr<Shadow> take_shadow() {
 
 class CoreChecker final : public CoreObserver {
  public:
-  CoreChecker(Core& core, CoreRaces& races) : has_peers_(core.launch().core_count() > 1) {
-    shadow_->rules.reset();
+  CoreChecker(Core& core, CoreRaces& races, HostMemory host_memory)
+      : has_peers_(core.launch().core_count() > 1) {
+    shadow_->rules.reset(host_memory);
     shadow_->definedness.reset();
     shadow_->pipe_races.reset(core);
     shadow_->global_accesses.reset(core, races, order());
@@ -199,8 +200,8 @@ void CoreChecker::open_shortcut(const Call& call, const Operand& operand, Access
 
 }  // namespace
 
-std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races) {
-  return std::make_unique<CoreChecker>(core, races);
+std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races, HostMemory host_memory) {
+  return std::make_unique<CoreChecker>(core, races, host_memory);
 }
 
 }  // namespace belay

@@ -36,7 +36,8 @@ void for_each_unwritten(Extent range, const Visit& visit) {
   for (std::byte* at = range.begin; at < range.end;) {
     std::byte* const begin = at;
     while (at < range.end && is_unwritten_word(at)) at = next_word(at);
-    const int64_t head = begin == range.begin ? 0 : kDoubtfulBytes, tail = at == range.end ? 0 : kDoubtfulBytes;
+    const int64_t head = begin == range.begin ? 0 : kDoubtfulBytes,
+                  tail = at == range.end ? 0 : kDoubtfulBytes;
     if (at - begin > std::max(head + tail, kDoubtfulBytes)) visit(Extent{begin + head, at - tail});
     at = next_word(at);
   }
@@ -78,8 +79,22 @@ Definedness::Origin Definedness::origin_of(const Call& call, const Touch& touch,
   for (auto spread = spreads_.rbegin(); spread != spreads_.rend(); ++spread) {
     if (spread->hull.contains(first_byte)) return spread->origin;
   }
-  if (touch.is_global()) undefined.begin = std::max(touch.hull.begin, undefined.begin - lane_number(undefined.begin) % kWordBytes);
+  if (touch.is_global())
+    undefined.begin = std::max(touch.hull.begin, undefined.begin - lane_number(undefined.begin) % kWordBytes);
   return {touch.space(), undefined, touch.base(), call.site, call.api};
+}
+
+// Where the flow is unknown, undefined padding may never reach the result. A source that is undefined
+// throughout must, except in a vector instruction, which may choose between its sources.
+bool Definedness::all_depends_on_undefined(const Instruction& instruction,
+                                           std::span<const Touch> touches) const {
+  int sources = 0, undefined = 0;
+  for (const Touch& touch : touches) {
+    if (!touch.operand->is_read()) continue;
+    ++sources;
+    undefined += !touch.is_global() && !defined_.intersects(touch.hull);
+  }
+  return instruction.pipe == Pipe::V ? undefined == sources : undefined > 0;
 }
 
 std::optional<Definedness::Origin> Definedness::find_undefined_lanes(const Instruction& instruction,
@@ -99,8 +114,7 @@ std::optional<Definedness::Origin> Definedness::find_undefined_lanes(const Instr
       for_each_undefined(touch, [&](Extent gap, uint64_t position) {
         mark(gap, position * lanes / length, ceil_div((position + gap.size()) * lanes, length));
       });
-    } else if (!touch.is_global() && !defined_.intersects(touch.hull)) {
-      // Where the flow is unknown, padding may never reach the result. A source that is all undefined must.
+    } else if (all_depends_on_undefined(instruction, touches)) {
       mark(touch.hull, 0, 1);
     }
   }

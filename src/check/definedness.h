@@ -45,6 +45,7 @@ class Definedness {
   template <class Visit>
   void for_each_undefined(const Touch& touch, const Visit& visit) const;
   Origin origin_of(const Call& call, const Touch& touch, Extent undefined) const;
+  bool all_depends_on_undefined(const Instruction& instruction, std::span<const Touch> touches) const;
   std::optional<Origin> find_undefined_lanes(const Instruction& instruction, std::span<const Touch> touches);
   Extent spread_to(const Touch& touch, uint64_t lanes, const Origin& origin);
   void define(const Touch& touch);

@@ -15,7 +15,7 @@ bool skips_instruction(const Fault& fault) {
 }  // namespace
 
 std::unique_ptr<CoreObserver> LaunchChecker::watch(Core& core) {
-  return checks_ ? make_core_checker(core, core_races_) : nullptr;
+  return checks_ ? make_core_checker(core, core_races_, host_memory_) : nullptr;
 }
 
 void LaunchChecker::on_fault(const Core& core, const Fault& fault) {

@@ -7,6 +7,7 @@
 
 #include "check/core_races.h"
 #include "check/launch_fault.h"
+#include "check/operand_rules.h"
 
 namespace belay {
 
@@ -15,7 +16,8 @@ namespace belay {
 class LaunchChecker : public LaunchObserver {
  public:
   // Without `checks`, only the faults that the device cannot run past are gathered.
-  explicit LaunchChecker(bool checks) : checks_(checks) {}
+  explicit LaunchChecker(bool checks, HostMemory host_memory = HostMemory::Allowed)
+      : checks_(checks), host_memory_(host_memory) {}
 
   std::unique_ptr<CoreObserver> watch(Core& core) override;
   void on_fault(const Core& core, const Fault& fault) override;
@@ -36,6 +38,7 @@ class LaunchChecker : public LaunchObserver {
   void add(const CoreLabel& core, const Fault& fault);
 
   const bool checks_;
+  const HostMemory host_memory_;
   CoreRaces core_races_;
   std::mutex mutex_;
   uint64_t next_serial_ = 0;

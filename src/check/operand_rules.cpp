@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/core.h"
+#include "support/toolkit_paths.h"
 
 namespace belay {
 namespace {
@@ -36,6 +37,18 @@ Fault misalignment(const Call& call, const Touch& touch) {
   return {Rule::Misaligned, Severity::Error, call.site,
           fmt::format("{}, which must start at a multiple of {} bytes", describe_access(call, touch),
                       touch.operand->alignment)};
+}
+
+// Only a warning: the host may have registered the memory, or another process shared it. A __gm__ variable
+// lies in its program's own data.
+void warn_of_host_memory(const Call& call, const Touch& touch) {
+  if (find_module(touch.hull.begin)) return;
+  report(*call.core,
+         {.rule = Rule::OutOfBounds,
+          .severity = Severity::Warning,
+          .site = call.site,
+          .message = describe_access(call, touch) + ", through a pointer that is in no device allocation",
+          .advice = "The card cannot reach ordinary host memory: use aclrtMalloc and aclrtMemcpy."});
 }
 
 bool refuse(const Call& call, const Fault& fault) {
@@ -79,16 +92,16 @@ std::optional<Fault::Note> OperandRules::reservation_note(const std::byte* addre
   return std::nullopt;
 }
 
-inline const std::optional<Allocation>& OperandRules::allocation_at(const std::byte* address) {
+inline OperandRules::KnownAllocation& OperandRules::allocation_at(const std::byte* address) {
   KnownAllocation& known = allocations_[reinterpret_cast<uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 60];
   if (known.address != address) known = {address, find_allocation(address)};
-  return known.allocation;
+  return known;
 }
 
 Extent OperandRules::limits(const Region& region, Access access) {
   if (region.space != Space::Global)
     return region.buffer && region.buffer->released ? Extent{} : region.bounds;
-  const auto& allocation = allocation_at(region.bounds.begin);
+  const auto& allocation = allocation_at(region.bounds.begin).allocation;
   return allocation && !allocation->freed ? reach(*allocation, access) : Extent{};
 }
 
@@ -97,7 +110,8 @@ bool OperandRules::admit_global(const Call& call, Touch& touch) {
   const auto out_of_bounds = [&](const std::string& how) {
     return refuse(call, {Rule::OutOfBounds, Severity::Error, call.site, describe_access(call, touch) + how});
   };
-  if (const auto& allocation = allocation_at(operand.region.bounds.begin)) {
+  KnownAllocation& known = allocation_at(operand.region.bounds.begin);
+  if (const auto& allocation = known.allocation) {
     touch.allocation = allocation->extent;
     if (allocation->freed) [[unlikely]]
       return out_of_bounds(fmt::format(", in a freed allocation of {} bytes", allocation->extent.size()));
@@ -108,6 +122,8 @@ bool OperandRules::admit_global(const Call& call, Touch& touch) {
     }
   } else if (reinterpret_cast<uintptr_t>(operand.region.bounds.begin) < kLowestAddress) [[unlikely]] {
     return out_of_bounds(", through a null pointer or a tensor that was given no memory");
+  } else if (host_memory_ == HostMemory::Suspect && !std::exchange(known.is_vetted, true)) {
+    warn_of_host_memory(call, touch);
   }
   return operand.alignment == 1 || !is_misaligned(operand) || refuse(call, misalignment(call, touch));
 }

@@ -9,10 +9,14 @@
 
 namespace belay {
 
+// Whether memory that the runtime did not allocate may stand for global memory.
+enum class HostMemory : uint8_t { Allowed, Suspect };
+
 // The rules that an instruction can break by itself: bounds, lifetime, alignment and overlap.
 class OperandRules {
  public:
-  void reset() {
+  void reset(HostMemory host_memory) {
+    host_memory_ = host_memory;
     allocations_.fill({});
     reservations_.clear();
   }
@@ -38,6 +42,7 @@ class OperandRules {
   struct KnownAllocation {
     const std::byte* address = nullptr;
     std::optional<Allocation> allocation;
+    bool is_vetted = false;
   };
   struct Reservation {
     Extent extent;
@@ -45,10 +50,11 @@ class OperandRules {
     const char* kind;
   };
 
-  const std::optional<Allocation>& allocation_at(const std::byte* address);
+  KnownAllocation& allocation_at(const std::byte* address);
   bool admit_global(const Call& call, Touch& touch);
   bool admit_odd_local(const Call& call, const Touch& touch) const;
 
+  HostMemory host_memory_ = HostMemory::Allowed;
   std::array<KnownAllocation, 16> allocations_;
   std::vector<Reservation> reservations_;
 };

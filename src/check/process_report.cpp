@@ -44,11 +44,10 @@ class ProcessReport {
     if (file_) store();
   }
 
-  std::optional<std::string> add_launch(const char* kernel, bool was_checked,
-                                        std::span<const LaunchFault> faults) {
+  std::string add_launch(const char* kernel, bool was_checked, std::span<const LaunchFault> faults) {
     const std::lock_guard lock(mutex_);
     Report::Counts counts{1, was_checked, 0};
-    std::optional<std::string> first_error;
+    std::string errors;
     bool has_news = false;
     for (const Finding& finding : faults.empty() ? std::vector<Finding>() : findings_of(kernel, faults)) {
       if (suppressions_.cover(finding)) {
@@ -59,15 +58,12 @@ class ProcessReport {
         has_news = true;
         std::fputs(finding.text().c_str(), stderr);
       }
-      if (finding.severity == Severity::Error && !first_error) {
-        first_error = fmt::format("kernel {} has an error at {}: [{}] {}", kernel, finding.place.text(),
-                                  name_of(finding.rule), finding.message);
-      }
+      if (finding.severity == Severity::Error) errors += finding.text();
     }
     report_.counts += counts;
     if (run_folder_) run_folder_->add(counts);
     if (has_news) store();
-    return first_error;
+    return errors;
   }
 
   // Returns the status that the process should end with.
@@ -121,8 +117,7 @@ ProcessReport& process_report() {
 
 void prepare_process_report() { process_report(); }
 
-std::optional<std::string> report_launch(const char* kernel, bool was_checked,
-                                         std::span<const LaunchFault> faults) {
+std::string report_launch(const char* kernel, bool was_checked, std::span<const LaunchFault> faults) {
   return process_report().add_launch(kernel, was_checked, faults);
 }
 

@@ -33,17 +33,17 @@ void run_kernel_now(const Kernel& kernel, const Grid& grid, const void* argument
   const Chip& chip = chip_to_launch_on(kernel, grid);
   prepare_process_report();
   Launch launch{chip, kernel, grid, arguments, {}, settings().threads};
-  LaunchChecker checker(settings().check);
+  LaunchChecker checker(settings().check, HostMemory::Suspect);
   const std::unique_ptr<LaunchTracer> tracer = start_trace(launch);
   LaunchObserver* const observers[] = {&crash_catcher(), &checker, tracer.get()};
   launch.observers = std::span(observers).first(tracer ? 3 : 2);
 
   const bool completed = execute(launch);
   if (tracer) finish_trace(*tracer);
-  const auto error = report_launch(kernel.name, settings().check, checker.faults());
-  if (error) throw StatusError(Status::KernelFailed, "{}", *error);
-  if (!completed)
-    throw StatusError(Status::KernelFailed, "kernel {} was stopped by a suppressed error", kernel.name);
+  const std::string errors = report_launch(kernel.name, settings().check, checker.faults());
+  if (!errors.empty() || !completed) {
+    throw StatusError(Status::KernelFailed, "kernel {} failed\n{}", kernel.name, errors);
+  }
 }
 
 }  // namespace belay

@@ -6,10 +6,10 @@
 namespace belay {
 namespace {
 
-// Programs poll with timeouts and initialise twice on purpose.
+// Programs poll with timeouts and initialise twice on purpose. A kernel's errors were printed when found.
 bool is_routine(Status status) {
   return status == Status::AlreadyInitialized || status == Status::CallbackTimeout ||
-         status == Status::StreamTimeout || status == Status::EventTimeout;
+         status == Status::StreamTimeout || status == Status::EventTimeout || status == Status::KernelFailed;
 }
 
 int fail(const char* api, Status status, const char* cause) {

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-// In a build folder the toolkit's headers are links into the sources, and either path may be recorded.
+// In a build folder the toolkit's headers are links into Belay's sources.
 bool is_users_file(const std::string& file) {
   std::error_code ignored;
   const std::string real = fs::weakly_canonical(file, ignored);

@@ -1,7 +1,7 @@
 #include "support/run_kernel.h"
 
 #include "check/launch_checker.h"
-#include "device/launch.h"
+#include "support/test_launch.h"
 
 namespace belay::testing {
 namespace {
@@ -15,12 +15,8 @@ std::string describe(const std::vector<Fault>& faults) {
 }  // namespace
 
 std::vector<Fault> faults_of(const KernelShape& shape, const std::function<void()>& body) {
-  const KernelEntry entry = [](const void* f) { (*static_cast<const std::function<void()>*>(f))(); };
-  const Kernel kernel{"test", shape.arch, shape.cubes_per_block, shape.vectors_per_block,
-                      entry,  entry,      shape.auto_sync};
   LaunchChecker checker(true);
-  LaunchObserver* const observers[] = {&checker};
-  execute({default_chip(shape.arch), kernel, Grid{shape.blocks}, &body, observers, shape.threads});
+  TestLaunch(shape, body).run({&checker});
   std::vector<Fault> faults;
   for (LaunchFault& folded : checker.faults()) faults.push_back(std::move(folded.fault));
   return faults;

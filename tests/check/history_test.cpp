@@ -1,0 +1,93 @@
+#include <malloc.h>
+
+#include <cstring>
+#include <random>
+
+#include "check/byte_set.h"
+#include "device/kernel_helpers.h"
+
+namespace belay::testing {
+namespace {
+
+using namespace AscendC;
+
+TEST(ByteSet, AgreesWithAFlagForEachByte) {
+  constexpr size_t kBytes = 600'000;
+  std::vector<std::byte> memory(kBytes);
+  std::vector<char> flags(kBytes);
+  ByteSet set;
+  std::mt19937 random(1);
+  for (int step = 0; step < 3000; ++step) {
+    const size_t size = random() % (1U << random() % 20), begin = random() % (kBytes - size);
+    const Extent range{&memory[begin], &memory[begin] + size};
+    const auto first = [&](char flag) {
+      const auto* found = static_cast<const char*>(std::memchr(&flags[begin], flag, size));
+      return found ? &memory[found - flags.data()] : range.end;
+    };
+    ASSERT_EQ(set.first_present(range), first(true));
+    ASSERT_EQ(set.first_absent(range), first(false));
+    const bool adds = random() % 2;
+    adds ? set.add(range) : set.remove(range);
+    std::memset(&flags[begin], adds, size);
+  }
+  set.clear();
+  EXPECT_FALSE(set.intersects({memory.data(), memory.data() + kBytes}));
+}
+
+int64_t heap_bytes() {
+  const struct mallinfo heap = mallinfo();
+  return int64_t{heap.uordblks} + heap.hblkhd;
+}
+
+// Rows are visited in a scattered order, so that they do not merge, and the cores keep meeting.
+int64_t heap_after(uint32_t tiles) {
+  constexpr uint32_t kRows = 1024, kRow = 16;
+  static std::vector<int32_t> x(2 * kRows * kRow), y(x.size());
+  int64_t bytes = 0;
+  run_kernel({.blocks = 2, .threads = 1}, [&] {
+    const LocalTensor<int32_t> row(TPosition::VECCALC, 0, kRow);
+    for (uint32_t i = 0; i < tiles; ++i) {
+      const uint64_t at = (GetBlockIdx() * kRows + i * i % kRows) * kRow;
+      copy(Pipe::MTE2, row, global(x.data())[at], kRow * sizeof(int32_t));
+      order<HardEvent::MTE2_V>();
+      increment(row, row, kRow);
+      order<HardEvent::V_MTE3>();
+      copy(Pipe::MTE3, global(y.data())[at], row, kRow * sizeof(int32_t));
+      order<HardEvent::MTE3_MTE2>();
+      if (i % 100 != 0) continue;
+      CrossCoreSetFlag<0, PIPE_MTE3>(0);
+      CrossCoreWaitFlag(0);
+      bytes = std::max(bytes, heap_bytes());
+    }
+  });
+  return bytes;
+}
+
+TEST(History, StaysFlatAtTenTimesTheInstructions) {
+  const int64_t before = heap_after(10'000);
+  EXPECT_LT(heap_after(100'000) - before, 256 << 10);
+}
+
+TEST(History, StaysFlatAtTenTimesTheLaunches) {
+  for (int launch = 0; launch < 100; ++launch) heap_after(10);
+  const int64_t before = heap_bytes();
+  for (int launch = 0; launch < 1000; ++launch) heap_after(10);
+  EXPECT_LT(heap_bytes() - before, 64 << 10);
+}
+
+TEST(History, FindsARaceAmongHundredsOfAccessesInFlight) {
+  constexpr uint32_t kRows = 900;
+  std::vector<int32_t> x(8);
+  const auto faults_with = [&](uint32_t last_row) {
+    return faults_of({}, [&] {
+      const LocalTensor<int32_t> rows(TPosition::VECCALC, 0, 16 * kRows);
+      for (uint32_t row = 0; row < kRows; ++row) copy(Pipe::MTE2, rows[16 * row], global(x.data()), 32);
+      copy(Pipe::MTE2, rows[8 * last_row], global(x.data()), 32);
+    });
+  };
+  EXPECT_TRUE(faults_with(7).empty());
+  EXPECT_TRUE(reports(faults_with(6), Rule::PipeRace, "UB[192, 224)"));
+}
+
+}  // namespace
+}  // namespace belay::testing
