@@ -1,6 +1,7 @@
 // The high-level library, but for Matmul, which programs include by name.
 #pragma once
 
+#include "adv_api/activation/gates.h"
 #include "adv_api/activation/softmax.h"
 #include "adv_api/filter/filter.h"
 #include "adv_api/index/arithprogression.h"

@@ -1,7 +1,8 @@
-// How much temporary space the structured routines need. The card's amounts are not documented, and Belay's
+// How much temporary space the routines need. The card's amounts are not documented, and Belay's
 // routines use none, so each asks for one repeat: a buffer of no bytes could not be allocated.
 #pragma once
 
+#include "adv_api/math/algorithms.h"
 #include "adv_api/utils/options.h"
 #include "adv_api/utils/types.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -32,7 +33,35 @@ namespace AscendC {
 #define BELAY_SHAPE const TensorShape&
 #define BELAY_PLATFORM const platform_ascendc::PlatformAscendC&
 
+#define BELAY_ELEMENTWISE(name) BELAY_SIZES(name, BELAY_SHAPE, uint32_t, bool) BELAY_FACTORS(name, uint32_t, )
+// The second argument comes first in both functions.
+#define BELAY_ELEMENTWISE_WITH(name, First) \
+  BELAY_SIZES(name, First, BELAY_SHAPE, uint32_t, bool) BELAY_FACTORS(name, First, uint32_t, )
+#define BELAY_BY_CHIP(name) BELAY_ELEMENTWISE_WITH(name, BELAY_PLATFORM)
+
 // clang-format off
+BELAY_ELEMENTWISE(Acos) BELAY_ELEMENTWISE(Acosh) BELAY_ELEMENTWISE(Asin) BELAY_ELEMENTWISE(Asinh)
+BELAY_ELEMENTWISE(Atan) BELAY_ELEMENTWISE(Atanh) BELAY_ELEMENTWISE(Axpy) BELAY_ELEMENTWISE(Ceil)
+BELAY_ELEMENTWISE(Clamp) BELAY_ELEMENTWISE(Cos) BELAY_ELEMENTWISE(Cosh) BELAY_ELEMENTWISE(Digamma)
+BELAY_ELEMENTWISE(Erf) BELAY_ELEMENTWISE(Erfc) BELAY_ELEMENTWISE(Exp) BELAY_ELEMENTWISE(Floor)
+BELAY_ELEMENTWISE(Fmod) BELAY_ELEMENTWISE(Frac) BELAY_ELEMENTWISE(GeGLU) BELAY_ELEMENTWISE(Hypot)
+BELAY_ELEMENTWISE(Lgamma) BELAY_ELEMENTWISE(Log) BELAY_ELEMENTWISE(Log2) BELAY_ELEMENTWISE(Log10)
+BELAY_ELEMENTWISE(ReGlu) BELAY_ELEMENTWISE(Sigmoid) BELAY_ELEMENTWISE(Sign) BELAY_ELEMENTWISE(Sin)
+BELAY_ELEMENTWISE(Sinh) BELAY_ELEMENTWISE(Tan) BELAY_ELEMENTWISE(Tanh) BELAY_ELEMENTWISE(Trunc)
+BELAY_ELEMENTWISE(Xor)
+BELAY_BY_CHIP(BitwiseAnd) BELAY_BY_CHIP(BitwiseNot) BELAY_BY_CHIP(BitwiseOr) BELAY_BY_CHIP(BitwiseXor)
+BELAY_BY_CHIP(Fma) BELAY_BY_CHIP(IsInf) BELAY_BY_CHIP(IsNan) BELAY_BY_CHIP(LogicalAnd)
+BELAY_BY_CHIP(LogicalAnds) BELAY_BY_CHIP(LogicalNot) BELAY_BY_CHIP(LogicalOr) BELAY_BY_CHIP(LogicalOrs)
+BELAY_BY_CHIP(LogicalXor) BELAY_BY_CHIP(Rint) BELAY_BY_CHIP(Round) BELAY_BY_CHIP(SinCos)
+BELAY_BY_CHIP(Where)
+BELAY_ELEMENTWISE_WITH(Cos, const CosConfig&) BELAY_ELEMENTWISE_WITH(Sin, const SinConfig&)
+BELAY_SIZES(Power, BELAY_SHAPE, BELAY_SHAPE, bool, uint32_t, bool)
+BELAY_FACTORS(Power, bool, bool, bool, uint32_t,)
+BELAY_SIZES(SwiGLU, BELAY_SHAPE, uint32_t)
+BELAY_FACTORS(SwiGLU, uint32_t,)
+BELAY_SIZES(Gelu, BELAY_SHAPE, uint32_t)
+BELAY_EACH_SIZE(Gelu, BELAY_SHAPE, uint32_t)
+
 BELAY_EACH_SIZE(SoftMax, BELAY_SHAPE, uint32_t, bool)
 BELAY_EACH_SIZE(LogSoftMax, BELAY_SHAPE, uint32_t, bool)
 BELAY_EACH_SIZE(SoftMaxFlash, BELAY_SHAPE, uint32_t, bool, bool)
@@ -96,8 +125,14 @@ BELAY_EACH_SIZE(AscendAntiQuant, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType,
 BELAY_FACTORS(AscendAntiQuant, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType,)
 BELAY_SIZES(AntiQuantize, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType)
 BELAY_FACTORS(AntiQuantize, BELAY_SHAPE, BELAY_SHAPE, TensorDataType, TensorDataType,)
-// clang-format on
+    // clang-format on
 
+    inline void GetSiluTmpSize(BELAY_SHAPE, uint32_t, bool, uint32_t& maxValue, uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
+inline void GetSwishTmpSize(BELAY_SHAPE, uint32_t, bool, uint32_t& maxValue, uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
 inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }
 inline void GetArithProgressionMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {
   maxValue = minValue = 0;
@@ -109,6 +144,9 @@ inline uint32_t GetSortTmpSize(BELAY_PLATFORM, uint32_t elemCount, uint32_t /*da
 }
 inline uint32_t GetConcatTmpSize(BELAY_PLATFORM, uint32_t, uint32_t) { return belay::kTemporaryBytes; }
 
+#undef BELAY_BY_CHIP
+#undef BELAY_ELEMENTWISE_WITH
+#undef BELAY_ELEMENTWISE
 #undef BELAY_PLATFORM
 #undef BELAY_SHAPE
 #undef BELAY_FACTORS
