@@ -77,6 +77,9 @@ class Parser {
       options().arch = chip_->arch;
       options().macros.push_back(fmt::format("-DBELAY_CHIP=\"{}\"", chip_->name));
     }
+    if (defines(options().macros, "ASCENDC_CPU_DEBUG") && !defines(options().macros, "TILING_KEY_VAR")) {
+      options().macros.emplace_back("-DTILING_KEY_VAR=belay_tiling_key");
+    }
     return std::move(result_);
   }
 
@@ -220,6 +223,10 @@ class Parser {
 }  // namespace
 
 Invocation parse_invocation(const Command& arguments) { return Parser(arguments).parse(); }
+
+bool defines(const Command& macros, std::string_view name) {
+  return std::ranges::any_of(macros, [&](std::string_view macro) { return macro_name(macro) == name; });
+}
 
 std::string arch_option(Arch arch) { return fmt::format("--npu-arch=dav-{}", static_cast<int>(arch)); }
 

@@ -52,6 +52,8 @@ Invocation parse_invocation(const Command& arguments);
 // The name in "-DNAME=VALUE".
 inline std::string_view macro_name(std::string_view option) { return option.substr(2, option.find('=') - 2); }
 
+bool defines(const Command& macros, std::string_view name);
+
 // "--npu-arch=dav-2201"
 std::string arch_option(Arch arch);
 

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <utility>
 
+#include "belay/support/function_ref.h"
 #include "compiler/cache.h"
 #include "compiler/toolkit.h"
 #include "support/files.h"
@@ -21,14 +22,6 @@ const Command kLanguageHeaders = {"cce/language.h", "belay/runtime/kernel_stub.h
                                   "belay/runtime/cpu_debug.h"};
 // What nearly every program that prints includes, directly or through the toolkit that it was written for.
 const Command kHostHeaders = {"algorithm", "fstream", "iomanip", "iostream", "iterator", "string", "vector"};
-
-Command headers_for(const Unit& unit) {
-  Command headers = kLanguageHeaders;
-  if (unit.includes("iostream") || unit.includes("fstream") || unit.includes("tiling/tiling_api.h"))
-    append(headers, kHostHeaders);
-  if (unit.includes("kernel_operator.h")) headers.emplace_back("kernel_operator.h");
-  return headers;
-}
 
 // The macros that the toolkit's headers test in their conditionals.
 Names configuration_macros(const std::vector<fs::path>& headers) {
@@ -76,33 +69,45 @@ bool configures_system_headers(std::string_view macro) {
          (macro.starts_with('_') && (macro.ends_with("_SOURCE") || macro.ends_with("_BITS")));
 }
 
-// Whether the unit's own text sets a macro that the precompiled headers were meant to see.
-bool configures_in_source(const Unit& unit, const Names& configuration) {
+// Whether the unit's own text defines or undefines a macro that `matters`.
+bool sets_macro(const Unit& unit, FunctionRef<bool(std::string_view)> matters) {
   return std::ranges::any_of(unit.files(), [&](const SourceFile& file) {
     for (size_t at = 0; at < file.tokens.end(); ++at) {
-      if (file.tokens.directive(at) != "define" && file.tokens.directive(at) != "undef") continue;
-      const std::string_view macro = file.tokens.text(at + 2);
-      if (configuration.contains(macro) || configures_system_headers(macro)) return true;
+      const std::string_view directive = file.tokens.directive(at);
+      if ((directive == "define" || directive == "undef") && matters(file.tokens.text(at + 2))) return true;
     }
     return false;
   });
 }
 
+// Only the macros that the headers test go into the header's key, so that most programs share one.
+Precompiled precompile_with_macros(Command clang, const Command& headers, const Command& macros) {
+  const Precompiled plain = precompile(clang, headers);
+  const size_t plain_size = clang.size();
+  std::ranges::copy_if(macros, std::back_inserter(clang), [&](const std::string& macro) {
+    return plain.configuration.contains(macro_name(macro)) || configures_system_headers(macro_name(macro));
+  });
+  return clang.size() == plain_size ? plain : precompile(clang, headers);
+}
+
 }  // namespace
 
+// A header that the unit's text configures with a macro must wait until the unit includes it.
 Command prelude_options(const Unit& unit, const CompileOptions& options, const Command& clang) {
-  const Command headers = headers_for(unit);
-  Precompiled precompiled = precompile(clang, headers);
-  if (configures_in_source(unit, precompiled.configuration)) return plain_prelude_options();
-
-  Command configured = clang;
-  for (const std::string& macro : options.macros) {
-    const std::string_view name = macro_name(macro);
-    if (precompiled.configuration.contains(name) || configures_system_headers(name))
-      configured.push_back(macro);
+  if (sets_macro(unit, [](std::string_view macro) { return configures_system_headers(macro); }))
+    return plain_prelude_options();
+  Command headers = kLanguageHeaders;
+  if (unit.includes("iostream") || unit.includes("fstream") || unit.includes("tiling/tiling_api.h"))
+    append(headers, kHostHeaders);
+  if (unit.includes("kernel_operator.h")) {
+    Command with_api = headers;
+    with_api.emplace_back("kernel_operator.h");
+    const Precompiled whole = precompile_with_macros(clang, with_api, options.macros);
+    if (!sets_macro(unit, [&](std::string_view macro) { return whole.configuration.contains(macro); })) {
+      return {"-include-pch", whole.file};
+    }
   }
-  if (configured != clang) precompiled = precompile(configured, headers);
-  return {"-include-pch", precompiled.file};
+  return {"-include-pch", precompile_with_macros(clang, headers, options.macros).file};
 }
 
 Command plain_prelude_options() {

@@ -198,12 +198,8 @@ CoreLayout Rewriter::choose_layout(const Tokens& file, const Signature& signatur
 
 // With HAVE_WORKSPACE it is the last parameter, or with HAVE_TILING too the one before.
 bool Rewriter::is_workspace(size_t parameter, size_t parameter_count) const {
-  const auto defines = [&](std::string_view name) {
-    return std::ranges::any_of(options_.macros,
-                               [&](std::string_view macro) { return macro_name(macro) == name; });
-  };
-  return options_.legacy && defines("HAVE_WORKSPACE") &&
-         parameter + (defines("HAVE_TILING") ? 2 : 1) == parameter_count;
+  return options_.legacy && defines(options_.macros, "HAVE_WORKSPACE") &&
+         parameter + (defines(options_.macros, "HAVE_TILING") ? 2 : 1) == parameter_count;
 }
 
 void Rewriter::rewrite_kernel(const Tokens& file, const Signature& signature, Edits& edits) {

@@ -13,9 +13,6 @@ void free_for_cpu_debug(void* address);
 
 }  // namespace belay
 
-// Set by ICPU_SET_TILING_KEY. In a package the key is a constant, which programs test in #if, so it must
-// expand to a plain name here.
+// Set by ICPU_SET_TILING_KEY. In CPU mode TILING_KEY_VAR expands to it, and programs test that in #if, so it
+// must be a plain name.
 extern "C" uint64_t belay_tiling_key;
-#if defined(ASCENDC_CPU_DEBUG) && !defined(TILING_KEY_VAR)
-#define TILING_KEY_VAR belay_tiling_key
-#endif
