@@ -55,6 +55,12 @@ def write(root: Path) -> None:
     (root / PAGE).write_text(render(read_families(root)))
 
 
+def is_declared(name: str, words: set[str]) -> bool:
+    """A name that ends in * stands for all that start so."""
+    last = re.findall(r"\w+", name)[-1]
+    return any(word.startswith(last) for word in words) if name.endswith("*") else last in words
+
+
 def check(root: Path) -> bool:
     families = read_families(root)
     headers = (file for file in (root / "sdk/include").rglob("*") if file.is_file())
@@ -64,7 +70,7 @@ def check(root: Path) -> bool:
         for row in rows:
             if row.chips not in CHIPS or row.evidence not in EVIDENCE:
                 problems.append(f"{file}: {row.name} has unknown chips or evidence")
-            elif row.evidence != "unsupported" and not words.issuperset(re.findall(r"\w+", row.name)[-1:]):
+            elif row.evidence != "unsupported" and not is_declared(row.name, words):
                 problems.append(f"{file}: no header declares {row.name}")
     if not problems and (root / PAGE).read_text() != render(families):
         problems.append(f"{PAGE} is out of date: run ./dev format")

@@ -37,5 +37,6 @@
 
 #if __NPU_ARCH__ == 3510
 #include "basic_api/reg_compute/kernel_reg_compute_intf.h"
+#include "cce/register_builtins.h"
 #include "simt_api/cpp/kernel_simt_intf.h"
 #endif

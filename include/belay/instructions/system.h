@@ -24,6 +24,8 @@ void enter_vector_function(const Call& call);
 
 // For headers that find a fault themselves. `problem` follows the API's name in the report.
 void report_bad_parameter(const Call& call, const char* problem);
+// `feature` is legal on the card.
+[[noreturn]] void abort_unsupported(const Call& call, const char* feature);
 [[noreturn]] void abort_uninitialised_buffer(const Call& call);
 
 }  // namespace belay

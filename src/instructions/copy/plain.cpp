@@ -5,6 +5,7 @@
 
 #include "belay/instructions/copy.h"
 #include "belay/instructions/cube.h"
+#include "belay/instructions/transfer_settings.h"
 #include "belay/numerics/loops.h"
 #include "belay/support/arithmetic.h"
 #include "instructions/copy/route.h"
@@ -134,6 +135,23 @@ bool require_byte_bursts(const Call& call, const Bursts& bursts, bool is_load) {
          require_range(call, "dstStride", bursts.dst_gap, 0, is_load ? UINT16_MAX : kMaxGlobalStride);
 }
 
+void transfer_bytes(const Call& call, const Region& dst, const Region& src, const Bursts& bursts,
+                    const BurstPadding& padding) {
+  const auto pipe = pipe_between(call, dst, src);
+  const bool is_load = src.space == Space::Global;
+  if (!pipe || bursts.count == 0 || bursts.length == 0) return;
+  if (bursts.length % padding.element_bytes != 0) [[unlikely]]
+    report(call, Rule::BadParameter, Severity::Warning,
+           "blockLen is {} bytes, which is not whole elements of {}", bursts.length, padding.element_bytes);
+  if (is_load) return load_padded(call, dst, src, bursts, padding);
+
+  const int64_t src_pitch =
+      padding.compact ? bursts.length : round_up(bursts.length, kBlockBytes) + bursts.src_gap * kBlockBytes;
+  transfer(call, *pipe, dst, src,
+           BurstLayout(call, dst, src, bursts.count, bursts.length + bursts.dst_gap, src_pitch),
+           bursts.length);
+}
+
 }  // namespace
 
 void copy_elements(const Call& call, const Region& dst, const Region& src, uint64_t bytes) {
@@ -159,19 +177,31 @@ void copy_blocks(const Call& call, const Region& dst, const Region& src, const B
 
 void copy_bytes(const Call& call, const Region& dst, const Region& src, const Bursts& bursts,
                 const BurstPadding& padding) {
-  const auto pipe = pipe_between(call, dst, src);
-  const bool is_load = src.space == Space::Global;
-  if (!pipe || !require_byte_bursts(call, bursts, is_load) || bursts.count == 0 || bursts.length == 0) return;
-  if (bursts.length % padding.element_bytes != 0) [[unlikely]]
-    report(call, Rule::BadParameter, Severity::Warning,
-           "blockLen is {} bytes, which is not whole elements of {}", bursts.length, padding.element_bytes);
-  if (is_load) return load_padded(call, dst, src, bursts, padding);
+  if (require_byte_bursts(call, bursts, src.space == Space::Global))
+    transfer_bytes(call, dst, src, bursts, padding);
+}
 
-  const int64_t src_pitch =
-      padding.compact ? bursts.length : round_up(bursts.length, kBlockBytes) + bursts.src_gap * kBlockBytes;
-  transfer(call, *pipe, dst, src,
-           BurstLayout(call, dst, src, bursts.count, bursts.length + bursts.dst_gap, src_pitch),
-           bursts.length);
+TransferSettings& transfer_settings(const Call& call) { return call.core->registers<TransferSettings>(); }
+
+void copy_pitched(const Call& call, const Region& dst, const Region& src, int64_t count, int64_t length,
+                  int64_t dst_pitch, int64_t src_pitch, BurstPadding padding) {
+  if (count <= 1) return copy_bytes(call, dst, src, {count, length, 0, 0}, padding);
+  const bool is_load = src.space == Space::Global;
+  const int64_t local_pitch = is_load ? dst_pitch : src_pitch;
+  const int64_t padded =
+      round_up(length + (padding.left + padding.right) * padding.element_bytes, kBlockBytes);
+  padding.compact = local_pitch == length && local_pitch != padded;
+  if (!require(call, padding.compact || local_pitch % kBlockBytes == 0,
+               "the stride in local memory is {} bytes, and must be len_burst or a multiple of 32",
+               local_pitch))
+    return;
+  const int64_t local_gap = padding.compact ? 0 : (local_pitch - padded) / int64_t{kBlockBytes};
+  // Unlike a gap, a pitch can make bursts overlap.
+  if (!require_byte_bursts(call, {count, length, 0, 0}, is_load)) return;
+  transfer_bytes(
+      call, dst, src,
+      {count, length, is_load ? src_pitch - length : local_gap, is_load ? local_gap : dst_pitch - length},
+      padding);
 }
 
 void set_pad_value(const Call& call, uint64_t bits) {

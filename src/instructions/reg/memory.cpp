@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <map>
 
 #include "device/fault.h"
 #include "instructions/reg/access_log.h"
@@ -96,6 +97,8 @@ class Accesses : public VectorUnit {
     return false;
   }
 
+  uint32_t count_run(uint32_t place) { return runs_[place]++; }
+
   Call call(const char* api, const void* site) const { return {api, site, &core_}; }
 
  private:
@@ -111,6 +114,7 @@ class Accesses : public VectorUnit {
   void end_stretch() {
     in_stretch_ = false;
     open_bytes = 0;
+    runs_.clear();
     log_.flush();
   }
 
@@ -178,6 +182,7 @@ class Accesses : public VectorUnit {
   bool in_stretch_ = false;
   bool uses_offsets_ = false;
   AccessLog log_;
+  std::map<uint32_t, uint32_t> runs_;
   std::array<std::byte, kLargestAccess> stand_in_;
 };
 
@@ -203,6 +208,8 @@ void with_lane_bytes(uint32_t bytes, const Use& use) {
 }  // namespace
 
 VectorUnit& vector_unit() { return Call("Reg").core->state<Accesses>(); }
+
+uint32_t count_run(VectorUnit& unit, uint32_t place) { return Accesses::of(unit).count_run(place); }
 
 const void* locate_load(const char* api, VectorUnit& unit, const volatile void* address, uint32_t bytes,
                         uint32_t alignment) {

@@ -82,7 +82,9 @@ void poll(const volatile void* address) {
     uint32_t rank, looks;
   } last;
   if (last.address != address || last.rank != thread_rank()) last = {address, thread_rank(), 0};
-  if (++last.looks % kLooksPerTurn == 0 && running_block != nullptr) team().yield();
+  if (++last.looks % kLooksPerTurn != 0) return;
+  if (running_block != nullptr) return team().yield();
+  if (Core* const core = current_core()) core->poll(call_at("a loop", __builtin_return_address(0)));
 }
 
 }  // namespace belay::simt

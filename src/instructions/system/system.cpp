@@ -34,11 +34,16 @@ void* shared_scalar_buffer(const Call& call) {
 }
 
 void enter_vector_function(const Call& call) {
+  call.core->settle();
   call.core->finish(Pipe::V);
   call.core->deferred_copies().flush();
 }
 
 void report_bad_parameter(const Call& call, const char* problem) { require(call, false, "{}", problem); }
+
+void abort_unsupported(const Call& call, const char* feature) {
+  abort_launch(call, Rule::Unsupported, "Belay lacks {}", feature);
+}
 
 void abort_uninitialised_buffer(const Call& call) {
   abort_launch(call, Rule::QueueMisuse, "the buffer has no memory: InitBuffer was not called for it");

@@ -2,8 +2,8 @@
 
 // Conversions between registers of different element types.
 
-#include "belay/instructions/control_register.h"
 #include "belay/instructions/reg/arithmetic.h"
+#include "belay/instructions/reg/memory.h"
 
 namespace belay::reg {
 
@@ -94,7 +94,7 @@ struct Pairing {
     if constexpr (merges)
       placed |= viewed_as<Unit<D>>(bits(destination)) &
                 ~spread<kUnitsInGroup<D>, kChosen<D, layout>>(on ? ~none : none);
-    set(destination, placed);
+    set_bits(destination, placed);
   }
 };
 
@@ -113,6 +113,13 @@ BELAY_LANEWISE Overflow overflow_of(const ControlRegister& control, bool instruc
   if (!instruction_saturates) return Overflow::Natural;
   const ControlRegister saturating{control.bits & uint64_t{1} << ControlRegister::kFloat8KeepsNan};
   return saturating.cast_overflow(element_type_of<To>);
+}
+
+// Converts with the overflow that the instruction and the control register choose between them.
+template <int layout, Rounding rounding, bool merges, class D, class S>
+BELAY_API void convert_as_set(D& destination, const S& source, const Mask& mask, bool instruction_saturates) {
+  const Overflow overflow = overflow_of<Element<D>>(*vector_unit().control, instruction_saturates);
+  convert<layout, rounding, merges>(destination, source, mask, overflow);
 }
 
 }  // namespace belay::reg

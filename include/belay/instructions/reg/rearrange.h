@@ -33,8 +33,8 @@ BELAY_LANEWISE Two<Vec<T, N>> deinterleaved(Vec<T, N> a, Vec<T, N> b) {
 
 template <class R, class V>
 BELAY_LANEWISE void set_both(R& first, R& second, Two<V> values) {
-  set(first, values.first);
-  set(second, values.second);
+  set_bits(first, values.first);
+  set_bits(second, values.second);
 }
 
 // Indices wrap around.

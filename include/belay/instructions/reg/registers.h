@@ -52,12 +52,12 @@ BELAY_LANEWISE Bits<R> bits(const R& r) {
 
 // `v` has the register's size and any lanes.
 template <class R, class T, int N>
-BELAY_LANEWISE void set(R& r, Vec<T, N> v) {
+BELAY_LANEWISE void set_bits(R& r, Vec<T, N> v) {
   static_assert(sizeof(v) == sizeof(R), "The operation does not take this kind of register");
   if constexpr (kIsPair<R>) {
     using Part = Unsigned<sizeof(Lane<R>) / 2>;
-    set(r.reg[0], cast_to<Part>(viewed_as<Lane<R>>(v)));
-    set(r.reg[1], cast_to<Part>(viewed_as<Lane<R>>(v) >> 8 * sizeof(Part)));
+    set_bits(r.reg[0], cast_to<Part>(viewed_as<Lane<R>>(v)));
+    set_bits(r.reg[1], cast_to<Part>(viewed_as<Lane<R>>(v) >> 8 * sizeof(Part)));
   } else {
     __builtin_memcpy(static_cast<void*>(&r), &v, kRegisterBytes);
   }
@@ -99,9 +99,9 @@ template <bool merges, class R>
 BELAY_LANEWISE void assign(R& r, Bits<R> value, const Mask& mask) {
   const Predicate<kLanes<R>> on = active<kLanes<R>>(mask);
   if constexpr (merges) {
-    set(r, on ? value : bits(r));
+    set_bits(r, on ? value : bits(r));
   } else {
-    set(r, on ? value : Bits<R>{});
+    set_bits(r, on ? value : Bits<R>{});
   }
 }
 

@@ -90,7 +90,8 @@ Meeting& meet_warp(uint64_t value, Place place);
 // size, and returns the group's values.
 const uint64_t* meet_group(const Call& call, uint32_t size, uint64_t value = 0);
 
-// The calling thread may be watching `address` for another's write. If it goes on, others get a turn.
+// The calling thread, or core, may be watching `address` for another's write. If it goes on, others get a
+// turn.
 void poll(const volatile void* address);
 
 }  // namespace belay::simt

@@ -63,7 +63,7 @@
   template <class T = DefaultType, class U>                                                          \
   BELAY_API void NameC(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& carrySrc,         \
                        MaskReg& mask) {                                                              \
-    BELAY_REG_TAKES(NameC, U, kCarryIntegers);                                                       \
+    BELAY_REG_TAKES(NameC, U, kInt32s);                                                              \
     add_with_carry(carry, dstReg, bits(srcReg0), operand bits(srcReg1), active<64>(carrySrc), mask); \
   }                                                                                                  \
   template <class T = DefaultType, class U>                                                          \
@@ -75,7 +75,7 @@
 #define BELAY_REG_COMPARE_SCALAR(Name)                                                                    \
   template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class U, class S>                          \
   BELAY_API void Name(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask) {                            \
-    BELAY_REG_TAKES(Name, U, kReals);                                                                     \
+    BELAY_REG_TAKES(Name, U, kReal);                                                                      \
     const auto holds = compare<belay::Comparison(mode), Element<U>>(bits(srcReg), splat<U>(scalarValue)); \
     dst = mask_of(holds & active<kLanes<U>>(mask));                                                       \
   }
@@ -92,27 +92,27 @@
 
 namespace AscendC::Reg {
 
-BELAY_REG_UNARY(Abs, Abs, kSignedIntegers | kFloats)
-BELAY_REG_UNARY(Neg, Neg, kSignedIntegers | kFloats)
-BELAY_REG_UNARY(Relu, Relu, (kTypes<int32_t, int64_t>) | kFloats)
+BELAY_REG_UNARY(Abs, Abs, kSigned | kFloats)
+BELAY_REG_UNARY(Neg, Neg, kSigned | kFloats)
+BELAY_REG_UNARY(Relu, Relu, (of<int32_t, int64_t>) | kFloats)
 BELAY_REG_UNARY(Not, Not, kIntegers | kFloats)
 
-BELAY_REG_BINARY(Add, Add, kReals | kComplexes)
-BELAY_REG_BINARY(Sub, Sub, kReals | kComplexes)
-BELAY_REG_BINARY(Mul, Mul, kWideIntegers | kFloats | kBFloat | kComplexes)
-BELAY_REG_BINARY(Max, Max, kReals)
-BELAY_REG_BINARY(Min, Min, kReals)
-BELAY_REG_BINARY(And, And, kReals | kTypes<bool>)
-BELAY_REG_BINARY(Or, Or, kReals | kTypes<bool>)
-BELAY_REG_BINARY(Xor, Xor, kReals | kTypes<bool>)
+BELAY_REG_BINARY(Add, Add, kReal | kComplex)
+BELAY_REG_BINARY(Sub, Sub, kReal | kComplex)
+BELAY_REG_BINARY(Mul, Mul, kWideIntegers | kFloats | kBFloat | kComplex)
+BELAY_REG_BINARY(Max, Max, kReal)
+BELAY_REG_BINARY(Min, Min, kReal)
+BELAY_REG_BINARY(And, And, kReal | of<bool>)
+BELAY_REG_BINARY(Or, Or, kReal | of<bool>)
+BELAY_REG_BINARY(Xor, Xor, kReal | of<bool>)
 BELAY_REG_BINARY(Prelu, LeakyRelu, kFloats)
-BELAY_REG_BINARY(AbsSub, AbsSub, kFloats | kTypes<int64_t>)
-BELAY_REG_BINARY(FusedAbsSub, AbsSub, kFloats | kTypes<int64_t>)
+BELAY_REG_BINARY(AbsSub, AbsSub, kFloats | of<int64_t>)
+BELAY_REG_BINARY(FusedAbsSub, AbsSub, kFloats | of<int64_t>)
 
-BELAY_REG_WITH_SCALAR(Adds, Add, kReals | kComplexes)
-BELAY_REG_WITH_SCALAR(Muls, Mul, kWideIntegers | kFloats | kComplexes)
-BELAY_REG_WITH_SCALAR(Maxs, Max, kReals)
-BELAY_REG_WITH_SCALAR(Mins, Min, kReals)
+BELAY_REG_WITH_SCALAR(Adds, Add, kReal | kComplex)
+BELAY_REG_WITH_SCALAR(Muls, Mul, kWideIntegers | kFloats | kComplex)
+BELAY_REG_WITH_SCALAR(Maxs, Max, kReal)
+BELAY_REG_WITH_SCALAR(Mins, Min, kReal)
 BELAY_REG_WITH_SCALAR(LeakyRelu, LeakyRelu, kFloats)
 BELAY_REG_WITH_SCALAR(ShiftLefts, ShiftLeft, kIntegers)
 BELAY_REG_WITH_SCALAR(ShiftRights, ShiftRight, kIntegers)
@@ -143,7 +143,7 @@ BELAY_REG_MOVE(Copy)
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 BELAY_API void Div(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
-  BELAY_REG_TAKES(Div, U, kWideIntegers | kFloats | kComplexes);
+  BELAY_REG_TAKES(Div, U, kWideIntegers | kFloats | kComplex);
   const auto quotient =
       compute_flushing<belay::Op::Div, Element<U>, flushes<mode>()>(bits(srcReg0), bits(srcReg1));
   assign<merges<mode>()>(dstReg, quotient, mask);
@@ -156,19 +156,19 @@ BELAY_API void Abs(S& dstReg, V& srcReg, MaskReg& mask) {
   BELAY_REG_TAKES(Abs, S, kFloats);
   const belay::Loop modulus = arithmetic_loop(belay::Op::Abs, belay::element_type_of<Element<V>>);
   const Bits<V> in = active<kLanes<V>>(mask) ? bits(srcReg) : Bits<V>{};
-  set(dstReg, resized<kLanes<S>>(run_loop<Vec<Lane<S>, kLanes<V>>>(modulus, kLanes<V>, in)));
+  set_bits(dstReg, resized<kLanes<S>>(run_loop<Vec<Lane<S>, kLanes<V>>>(modulus, kLanes<V>, in)));
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 BELAY_API void Axpy(S& dstReg, S& srcReg, const U scalarValue, MaskReg& mask) {
-  BELAY_REG_TAKES(Axpy, S, kFloats | kLongIntegers);
+  BELAY_REG_TAKES(Axpy, S, kFloats | kInt64s);
   const auto sum = compute<belay::Op::MulAdd, Element<S>>(bits(srcReg), splat<S>(scalarValue), bits(dstReg));
   assign<merges<mode>()>(dstReg, sum, mask);
 }
 
 template <class T = DefaultType, class U>
 BELAY_API void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg& mask) {
-  BELAY_REG_TAKES(Mull, U, kCarryIntegers);
+  BELAY_REG_TAKES(Mull, U, kInt32s);
   const auto product = cast_to<uint64_t>(numbers<Element<U>>(bits(srcReg0))) *
                        cast_to<uint64_t>(numbers<Element<U>>(bits(srcReg1)));
   assign<false>(dstReg0, cast_to<uint32_t>(product), mask);
@@ -177,7 +177,7 @@ BELAY_API void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg& mas
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class U>
 BELAY_API void Compare(MaskReg& dst, U& srcReg0, U& srcReg1, MaskReg& mask) {
-  BELAY_REG_TAKES(Compare, U, kReals);
+  BELAY_REG_TAKES(Compare, U, kReal);
   const auto holds = compare<belay::Comparison(mode), Element<U>>(bits(srcReg0), bits(srcReg1));
   dst = mask_of(holds & active<kLanes<U>>(mask));
 }
@@ -185,12 +185,12 @@ BELAY_API void Compare(MaskReg& dst, U& srcReg0, U& srcReg1, MaskReg& mask) {
 template <class T = DefaultType, class U>
 BELAY_API void Select(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   using namespace belay::reg;
-  set(dstReg, active<kLanes<U>>(mask) ? bits(srcReg0) : bits(srcReg1));
+  set_bits(dstReg, active<kLanes<U>>(mask) ? bits(srcReg0) : bits(srcReg1));
 }
 
 template <class T = DefaultType, class U, class S>
 BELAY_API void Duplicate(S& dstReg, U scalarValue) {
-  belay::reg::set(dstReg, belay::reg::splat<S>(scalarValue));
+  belay::reg::set_bits(dstReg, belay::reg::splat<S>(scalarValue));
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, class S,
@@ -209,8 +209,8 @@ BELAY_API void Duplicate(S& dstReg, S& srcReg, MaskReg& mask) {
 
 template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, class U, class S>
 BELAY_API void Arange(S& dstReg, U scalarValue) {
-  BELAY_REG_TAKES(Arange, S, kSignedIntegers | kFloats);
-  set(dstReg, counting<S, order == IndexOrder::DECREASE_ORDER>(scalarValue));
+  BELAY_REG_TAKES(Arange, S, kSigned | kFloats);
+  set_bits(dstReg, counting<S, order == IndexOrder::DECREASE_ORDER>(scalarValue));
 }
 
 }  // namespace AscendC::Reg

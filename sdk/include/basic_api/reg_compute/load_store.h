@@ -150,7 +150,7 @@ BELAY_REG_ALIGNED_STORES(DataCopy)
   template <class T = DefaultType, class U>                                                         \
   BELAY_API void Name(U& dstReg, UnalignRegForLoad&, T* srcAddr) {                                  \
     using namespace belay::reg;                                                                     \
-    set(dstReg, load<Lane<U>, kLanes<U>>(#Name, srcAddr, 1));                                       \
+    set_bits(dstReg, load<Lane<U>, kLanes<U>>(#Name, srcAddr, 1));                                  \
   }                                                                                                 \
   template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, class U>   \
   BELAY_API void Name(U& dstReg, UnalignRegForLoad& ureg, T*& srcAddr, uint32_t postUpdateStride) { \
@@ -210,7 +210,7 @@ BELAY_REG_UNALIGNED_STORES(DataCopyUnAlign)
 template <class T = DefaultType, class U>
 BELAY_API void Load(U& dstReg, T* srcAddr) {
   using namespace belay::reg;
-  set(dstReg, load<Lane<U>, kLanes<U>>("Load", srcAddr, 1));
+  set_bits(dstReg, load<Lane<U>, kLanes<U>>("Load", srcAddr, 1));
 }
 
 template <class T = DefaultType, class U>
@@ -219,28 +219,29 @@ BELAY_API void Store(T* dstAddr, U& srcReg, uint32_t count = belay::reg::kLanes<
 }
 
 // Bytes are gathered into, and scattered from, the low halves of 16-bit lanes.
-#define BELAY_REG_INDEXED(Gather, GatherB, Scatter)                                                      \
-  template <class T0 = DefaultType, class T1, class T2 = DefaultType, class T3, class T4>                \
-  BELAY_API void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask) {                            \
-    using namespace belay::reg;                                                                          \
-    constexpr int N = kLanes<T3> < 128 ? kLanes<T3> : 128;                                               \
-    const auto offsets = offsets_from<N, sizeof(T1)>(index);                                             \
-    const auto found =                                                                                   \
-        gather<Unsigned<sizeof(T1)>, sizeof(T1)>(#Gather, baseAddr, offsets, active<N>(mask));           \
-    set(dstReg, cast_to<Unsigned<sizeof(T3) / N>>(found));                                               \
-  }                                                                                                      \
-  template <class T = DefaultType, class U, class S>                                                     \
-  BELAY_API void GatherB(U& dstReg, T* baseAddr, S& index, MaskReg& mask) {                              \
-    using namespace belay::reg;                                                                          \
-    const auto on = cast_to<bool>(slice<0, 8, 4>(mask.flags));                                           \
-    set(dstReg, gather<Lane<U>, belay::kBlockBytes>(#GatherB, baseAddr, offsets_from<8, 1>(index), on)); \
-  }                                                                                                      \
-  template <class T = DefaultType, class U = DefaultType, class S, class V>                              \
-  BELAY_API void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg& mask) {                              \
-    using namespace belay::reg;                                                                          \
-    constexpr int N = kLanes<S> < 128 ? kLanes<S> : 128;                                                 \
-    const auto lanes = pick<kLanes<S> / N, 0>(bits(srcReg));                                             \
-    scatter(#Scatter, baseAddr, lanes, offsets_from<N, sizeof(Lane<S>)>(index), active<N>(mask));        \
+#define BELAY_REG_INDEXED(Gather, GatherB, Scatter)                                                   \
+  template <class T0 = DefaultType, class T1, class T2 = DefaultType, class T3, class T4>             \
+  BELAY_API void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask) {                         \
+    using namespace belay::reg;                                                                       \
+    constexpr int N = kLanes<T3> < 128 ? kLanes<T3> : 128;                                            \
+    const auto offsets = offsets_from<N, sizeof(T1)>(index);                                          \
+    const auto found =                                                                                \
+        gather<Unsigned<sizeof(T1)>, sizeof(T1)>(#Gather, baseAddr, offsets, active<N>(mask));        \
+    set_bits(dstReg, cast_to<Unsigned<sizeof(T3) / N>>(found));                                       \
+  }                                                                                                   \
+  template <class T = DefaultType, class U, class S>                                                  \
+  BELAY_API void GatherB(U& dstReg, T* baseAddr, S& index, MaskReg& mask) {                           \
+    using namespace belay::reg;                                                                       \
+    const auto on = cast_to<bool>(slice<0, 8, 4>(mask.flags));                                        \
+    set_bits(dstReg,                                                                                  \
+             gather<Lane<U>, belay::kBlockBytes>(#GatherB, baseAddr, offsets_from<8, 1>(index), on)); \
+  }                                                                                                   \
+  template <class T = DefaultType, class U = DefaultType, class S, class V>                           \
+  BELAY_API void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg& mask) {                           \
+    using namespace belay::reg;                                                                       \
+    constexpr int N = kLanes<S> < 128 ? kLanes<S> : 128;                                              \
+    const auto lanes = pick<kLanes<S> / N, 0>(bits(srcReg));                                          \
+    scatter(#Scatter, baseAddr, lanes, offsets_from<N, sizeof(Lane<S>)>(index), active<N>(mask));     \
   }
 BELAY_REG_INDEXED(Gather, GatherB, Scatter)
 BELAY_REG_INDEXED(DataCopyGather, DataCopyGatherB, DataCopyScatter)

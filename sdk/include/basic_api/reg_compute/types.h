@@ -113,22 +113,18 @@ struct Log10SpecificMode {
 
 namespace MicroAPI = Reg;
 
+// The vendor's libraries define these for themselves, and programs use them too.
+inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
+                                               Reg::MaskMergeMode::ZEROING, RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS = {Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                        Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+
 }  // namespace AscendC
 
 namespace belay::reg {
 
-// Sets of element types, to be joined with `|`.
-template <class... T>
-constexpr uint32_t kTypes = ((1U << static_cast<int>(element_type_of<T>)) | ...);
-constexpr uint32_t kFloats = kTypes<half, float>;
-constexpr uint32_t kBFloat = kTypes<bfloat16_t>;
-constexpr uint32_t kComplexes = kTypes<complex32, complex64>;
-constexpr uint32_t kSignedIntegers = kTypes<int8_t, int16_t, int32_t, int64_t>;
-constexpr uint32_t kCarryIntegers = kTypes<int32_t, uint32_t>;
-constexpr uint32_t kLongIntegers = kTypes<int64_t, uint64_t>;
-constexpr uint32_t kWideIntegers = kTypes<int16_t, uint16_t> | kCarryIntegers | kLongIntegers;
-constexpr uint32_t kIntegers = kTypes<int8_t, uint8_t> | kWideIntegers;
-constexpr uint32_t kReals = kIntegers | kFloats | kBFloat;
+using namespace types;
+constexpr TypeSet kWideIntegers = kInt16s | kInt32s | kInt64s, kShortIntegers = kInt8s | kInt16s | kInt32s;
 
 // An instruction's mode is a MaskMergeMode, or points to a structure that also names an algorithm.
 template <auto mode>
@@ -162,4 +158,4 @@ constexpr bool flushes() {
 // Starts the body of a function whose register type R must hold one of `types`.
 #define BELAY_REG_TAKES(Name, R, types) \
   using namespace belay::reg;           \
-  static_assert((kTypes<Element<R>> & (types)) != 0, "Reg::" #Name " does not take this element type")
+  static_assert((types).template has<Element<R>>(), "Reg::" #Name " does not take this element type")
