@@ -154,6 +154,14 @@ class TBuf {
     return tensor;
   }
 
+  // The vendor's TBuf inherits these from its queue class, and programs call them.
+  template <class T>
+  BELAY_API LocalTensor<T> AllocTensor() const {
+    return Get<T>();
+  }
+  template <class T>
+  void FreeTensor(const LocalTensor<T>&) const {}
+
   void InitStartBufHandle(TBufHandle, uint8_t /*num*/, uint32_t /*len*/) { initialised_ = true; }
   template <class Pool>
   void InitBufHandle(Pool*, uint32_t /*index*/, TBufHandle, uint32_t curPoolAddr, uint32_t len) {

@@ -10,6 +10,7 @@
 
 #include "belay/operator/tiling_record.h"
 #include "graph/ascend_string.h"
+#include "securec.h"
 
 namespace optiling {
 
