@@ -113,7 +113,8 @@ const std::map<std::string, Family> kFamilies = {
     {"ReduceSum RA",
      {kColumns, [](const Tile& t) { ReduceSum<float, Pattern::Reduce::RA>(t.y, t.x, kShape, true); }}},
     {"CumSum", {kTile, [](const Tile& t) { CumSum(t.y, t.spare, t.x, {kRows, kColumns}); }}},
-    {"SoftMax", {kTile, [](const Tile& t) { SoftMax(t.y, t.x, {}, {kRows, kColumns, kRows, kColumns}); }}},
+    {"SoftMax",
+     {kTile, [](const Tile& t) { SoftMax(t.y, t.x, SoftMaxTiling{}, {kRows, kColumns, kRows, kColumns}); }}},
     {"LayerNorm",
      {kTile,
       [](const Tile& t) {

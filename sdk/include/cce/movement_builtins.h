@@ -32,20 +32,19 @@ BELAY_BLOCK_COPY(copy_ubuf_to_ubuf, UB, UB)
 #undef BELAY_BLOCK_COPY
 
 #define BELAY_BYTE_COPY(name, to, from, bits)                                                              \
-  BELAY_API void name##_align_b##bits(volatile void* dst, const volatile void* src, uint8_t /*sid*/,       \
-                                      uint16_t count, uint32_t length, uint8_t left, uint8_t right,        \
-                                      uint32_t src_gap, uint32_t dst_gap) {                                \
-    const belay::Call call(#name "_align_b" #bits);                                                        \
+  BELAY_API void name(volatile void* dst, const volatile void* src, uint8_t /*sid*/, uint16_t count,       \
+                      uint32_t length, uint8_t left, uint8_t right, uint32_t src_gap, uint32_t dst_gap) {  \
+    const belay::Call call(#name);                                                                         \
     belay::copy_bytes(call, belay::raw_region(call, belay::Space::to, dst),                                \
                       belay::raw_region(call, belay::Space::from, src), {count, length, src_gap, dst_gap}, \
                       {bits / 8, false, false, left, right});                                              \
   }
-BELAY_BYTE_COPY(copy_gm_to_ubuf, UB, Global, 8)
-BELAY_BYTE_COPY(copy_gm_to_ubuf, UB, Global, 16)
-BELAY_BYTE_COPY(copy_gm_to_ubuf, UB, Global, 32)
-BELAY_BYTE_COPY(copy_ubuf_to_gm, Global, UB, 8)
-BELAY_BYTE_COPY(copy_ubuf_to_gm, Global, UB, 16)
-BELAY_BYTE_COPY(copy_ubuf_to_gm, Global, UB, 32)
+BELAY_BYTE_COPY(copy_gm_to_ubuf_align_b8, UB, Global, 8)
+BELAY_BYTE_COPY(copy_gm_to_ubuf_align_b16, UB, Global, 16)
+BELAY_BYTE_COPY(copy_gm_to_ubuf_align_b32, UB, Global, 32)
+BELAY_BYTE_COPY(copy_ubuf_to_gm_align_b8, Global, UB, 8)
+BELAY_BYTE_COPY(copy_ubuf_to_gm_align_b16, Global, UB, 16)
+BELAY_BYTE_COPY(copy_ubuf_to_gm_align_b32, Global, UB, 32)
 #undef BELAY_BYTE_COPY
 
 BELAY_API void set_mov_pad_val(uint64_t bits) { belay::set_pad_value("set_mov_pad_val", bits); }
@@ -66,17 +65,17 @@ BELAY_API void st_dev(Value value, T* address, int16_t offset) {
 }
 
 #define BELAY_ATOMIC_SETTING(name, setter, value) \
-  BELAY_API void set_atomic_##name() { belay::setter("set_atomic_" #name, belay::value); }
-BELAY_ATOMIC_SETTING(none, set_atomic_operation, AtomicOperation::None)
-BELAY_ATOMIC_SETTING(add, set_atomic_operation, AtomicOperation::Add)
-BELAY_ATOMIC_SETTING(max, set_atomic_operation, AtomicOperation::Max)
-BELAY_ATOMIC_SETTING(min, set_atomic_operation, AtomicOperation::Min)
-BELAY_ATOMIC_SETTING(s8, set_atomic_type, ElementType::I8)
-BELAY_ATOMIC_SETTING(s16, set_atomic_type, ElementType::I16)
-BELAY_ATOMIC_SETTING(s32, set_atomic_type, ElementType::I32)
-BELAY_ATOMIC_SETTING(f16, set_atomic_type, ElementType::F16)
-BELAY_ATOMIC_SETTING(bf16, set_atomic_type, ElementType::BF16)
-BELAY_ATOMIC_SETTING(f32, set_atomic_type, ElementType::F32)
+  BELAY_API void name() { belay::setter(#name, belay::value); }
+BELAY_ATOMIC_SETTING(set_atomic_none, set_atomic_operation, AtomicOperation::None)
+BELAY_ATOMIC_SETTING(set_atomic_add, set_atomic_operation, AtomicOperation::Add)
+BELAY_ATOMIC_SETTING(set_atomic_max, set_atomic_operation, AtomicOperation::Max)
+BELAY_ATOMIC_SETTING(set_atomic_min, set_atomic_operation, AtomicOperation::Min)
+BELAY_ATOMIC_SETTING(set_atomic_s8, set_atomic_type, ElementType::I8)
+BELAY_ATOMIC_SETTING(set_atomic_s16, set_atomic_type, ElementType::I16)
+BELAY_ATOMIC_SETTING(set_atomic_s32, set_atomic_type, ElementType::I32)
+BELAY_ATOMIC_SETTING(set_atomic_f16, set_atomic_type, ElementType::F16)
+BELAY_ATOMIC_SETTING(set_atomic_bf16, set_atomic_type, ElementType::BF16)
+BELAY_ATOMIC_SETTING(set_atomic_f32, set_atomic_type, ElementType::F32)
 #undef BELAY_ATOMIC_SETTING
 
 // The 950 gives several of the names below to functions on its registers.
@@ -169,16 +168,15 @@ BELAY_API void set_va_reg_sb(ub_addr8_t index, const uint64_t* addresses) {
   __builtin_memcpy(belay::address_registers("set_va_reg_sb", index), addresses, 8 * sizeof *addresses);
 }
 
-#define BELAY_BLOCK_TRANSPOSE(bits)                                                                         \
-  BELAY_API void scatter_vnchwconv_b##bits(ub_addr8_t dst, ub_addr8_t src, uint8_t times,                   \
-                                           uint16_t dst_stride, uint16_t src_stride, bool dst_high = false, \
-                                           bool src_high = false) {                                         \
-    const belay::Call call("scatter_vnchwconv_b" #bits);                                                    \
-    belay::transpose_blocks(call, bits / 8, {belay::address_registers(call, dst), dst_stride, dst_high},    \
-                            {belay::address_registers(call, src), src_stride, src_high}, times);            \
+#define BELAY_BLOCK_TRANSPOSE(name, bits)                                                                \
+  BELAY_API void name(ub_addr8_t dst, ub_addr8_t src, uint8_t times, uint16_t dst_stride,                \
+                      uint16_t src_stride, bool dst_high = false, bool src_high = false) {               \
+    const belay::Call call(#name);                                                                       \
+    belay::transpose_blocks(call, bits / 8, {belay::address_registers(call, dst), dst_stride, dst_high}, \
+                            {belay::address_registers(call, src), src_stride, src_high}, times);         \
   }
-BELAY_BLOCK_TRANSPOSE(8)
-BELAY_BLOCK_TRANSPOSE(16)
-BELAY_BLOCK_TRANSPOSE(32)
+BELAY_BLOCK_TRANSPOSE(scatter_vnchwconv_b8, 8)
+BELAY_BLOCK_TRANSPOSE(scatter_vnchwconv_b16, 16)
+BELAY_BLOCK_TRANSPOSE(scatter_vnchwconv_b32, 32)
 #undef BELAY_BLOCK_TRANSPOSE
 #endif
