@@ -138,6 +138,9 @@ std::string compile_object(const Unit& unit, const CompileOptions& options, cons
     // The main pass writes to `object` itself, from which clang derives the names in a dependency file.
     std::string warnings =
         run_passes(unit, options, scratch.path(), {"-c", "-o", object}, {"-c", "-o", cube});
+    if (unit.guessed_cube() && !uses_cube(object) && !(is_mixed(unit) && uses_cube(cube))) {
+      return compile_object(unit.without_guess(options), options, object);
+    }
     if (is_mixed(unit)) {
       join_objects(unit, object, cube, object);
     } else if (unit.needs(CoreKind::Cube)) {

@@ -31,14 +31,14 @@ std::optional<CoreLayout> layout_of_attribute(const Tokens& tokens, size_t at) {
 }
 
 // The vendor's compiler looks at the instructions that a kernel ends up with. Names are the nearest thing
-// that is known before compiling.
+// that is known before compiling, and a guess of the cube is checked against the object afterwards.
 CoreLayout infer_layout(const std::set<std::string_view>& names) {
   const auto uses = [&](std::initializer_list<std::string_view> any) {
     return std::ranges::any_of(any, [&](std::string_view name) { return names.contains(name); });
   };
-  if (uses({"REGIST_MATMUL_OBJ"})) return uses({"ASCENDC_CUBE_ONLY"}) ? kCube : kMixed;
-  if (!uses({"Mmad", "MmadWithSparse", "MmadMx", "MatmulImpl", "Conv3D", "Fixpipe", "LoadData", "mad",
-             "asc_mmad"})) {
+  if (uses({"REGIST_MATMUL_OBJ", "REGIST_MATMUL_OBJ_STATIC"}))
+    return uses({"ASCENDC_CUBE_ONLY"}) ? kCube : kMixed;
+  if (!uses({"Mmad", "MmadWithSparse", "MmadMx", "MatmulImpl", "Conv3D", "Fixpipe", "__cc__", "asc_mmad"})) {
     return kVector;
   }
   return uses({"VECIN", "VECOUT", "VECCALC", "__ubuf__", "ASCEND_IS_AIV", "AIV"}) ? kMixed : kCube;

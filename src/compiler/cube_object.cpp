@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include "compiler/toolkit.h"
@@ -67,6 +68,15 @@ bool mangles(const std::string& symbol, std::string_view name) {
 std::string renaming(const Symbol& symbol) { return fmt::format("{0} {0}.cube\n", symbol.name); }
 
 }  // namespace
+
+// Every product is computed or drained by one of the library's functions with these words in their names.
+bool uses_cube(const fs::path& object) {
+  return std::ranges::any_of(symbols_of(object), [](const Symbol& symbol) {
+    return !symbol.defined && symbol.name.starts_with("_ZN5belay") &&
+           std::ranges::any_of(std::array{"fractal", "drain_sums", "matmul", "conv3d", "convol"},
+                               [&](const char* word) { return symbol.name.find(word) != std::string::npos; });
+  });
+}
 
 void set_apart_cube_object(const fs::path& object, const fs::path& scratch) {
   std::string renamed;

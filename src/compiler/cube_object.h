@@ -7,6 +7,9 @@
 
 namespace belay {
 
+// Whether any of the cube's work is left in the object, now that dead code is gone.
+bool uses_cube(const std::filesystem::path& object);
+
 // For a source that has only cube kernels, whose object also holds the host's code.
 void set_apart_cube_object(const std::filesystem::path& object, const std::filesystem::path& scratch);
 

@@ -17,6 +17,7 @@ struct RewriteOptions {
   bool simt = false;    // Launches are <<<blocks, threads, bytes, stream>>>.
   bool legacy = false;  // The conventions of ascendc_library: any pointer goes, and HAVE_WORKSPACE counts.
   std::vector<std::string> macros;  // From the command line: "-DNAME=VALUE".
+  bool guess_cube = true;           // If not, a kernel that declares no cores is a vector kernel.
   std::optional<uint64_t> tiling_key;
   std::optional<CoreLayout> layout;  // Overrides what the source says.
 };
@@ -41,6 +42,7 @@ class Rewriter {
 
   // What the files rewritten so far hold.
   bool needs_cube() const { return needs_cube_; }
+  bool guessed_cube() const { return guessed_cube_; }
   bool needs_vector() const { return needs_vector_; }
 
  private:
@@ -59,6 +61,8 @@ class Rewriter {
   std::map<std::string_view, CoreLayout> layout_macros_;
   std::map<std::string, CoreLayout> declared_layouts_;  // By kernel name, from prototypes.
   CoreLayout unit_layout_;                              // For kernels that say nothing themselves.
+  bool unit_layout_is_stated_ = false;
+  bool guessed_cube_ = false;
   bool needs_cube_ = false;
   bool needs_vector_ = false;
 };

@@ -107,7 +107,9 @@ Rewriter::Rewriter(std::span<const Tokens* const> files, RewriteOptions options)
       if (type && type->key.empty() && !stated) stated = type->layout;
     }
   }
-  unit_layout_ = options_.simt ? CoreLayout{"0", "1"} : stated.value_or(infer_layout(names));
+  if (options_.simt || !options_.guess_cube) names.clear();
+  unit_layout_ = stated.value_or(infer_layout(names));
+  unit_layout_is_stated_ = stated.has_value();
 
   for (const Tokens* file : files) {
     for (size_t at = 0; at < file->end(); ++at) {
@@ -193,6 +195,7 @@ CoreLayout Rewriter::choose_layout(const Tokens& file, const Signature& signatur
         fmt::format("BELAY_KERNEL_CORES({}, {}, {});", rank, type->layout.cubes, type->layout.vectors));
     note(type->layout);
   }
+  guessed_cube_ |= !unit_layout_is_stated_ && unit_layout_.cubes != "0";
   return first_default.value_or(unit_layout_);
 }
 

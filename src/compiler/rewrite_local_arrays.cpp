@@ -1,4 +1,4 @@
-// An array declared in a local memory becomes a reference into the running core's memory:
+// An array or other variable declared in a local memory becomes a reference into the core's memory:
 //
 //   __ubuf__ float tile[64];       float (&tile)[64] = ::belay::static_array<Space::UB>([] {});
 //   extern __ubuf__ float rest[];  float (&rest)[] = ::belay::DynamicArray{};
@@ -27,25 +27,36 @@ std::string_view space_of(std::string_view qualifier) {
 
 bool is_storage_class(std::string_view word) { return word == "static" || word == "extern"; }
 
+bool is_specifier(std::string_view word) {
+  return is_storage_class(word) || word == "volatile" || word == "const";
+}
+
 struct Declarator {
   size_t name;
-  size_t last;  // Its final ']'.
+  size_t last;
 };
 
-// The declarators of the statement whose qualifier is at `at`, provided that all are arrays of values.
-std::vector<Declarator> array_declarators(const Tokens& file, size_t at) {
-  for (int angles = 0; angles > 0 || file.text(at + 1) != "["; ++at) {
+// The first name that is declared after the qualifier at `at`, unless a pointer or a reference comes first.
+std::optional<size_t> first_declared_name(const Tokens& file, size_t at) {
+  for (int angles = 0; at < file.end(); ++at) {
     const std::string_view text = file.text(at + 1);
+    if (angles == 0 && (text == "[" || text == ";" || text == ",")) return at;
     angles += (text == "<") - (text == ">");
-    if (text == "(" && (angles > 0 || file.text(at) == "alignas" || file.text(at) == "__attribute__")) {
+    const bool attribute = file.text(at) == "alignas" || file.text(at) == "__attribute__";
+    if (text == "(" && (angles > 0 || attribute)) {
       at = file.closing(at + 1) - 1;
-    } else if (at >= file.end() || text == ";" ||
-               (angles == 0 && !file.is_identifier(at + 1) && text != "::" && text != ">")) {
-      return {};
+    } else if (text == ";" || (angles == 0 && !file.is_identifier(at + 1) && text != "::" && text != ">")) {
+      break;
     }
   }
+  return std::nullopt;
+}
+
+// The declarators of the statement whose qualifier is at `qualifier`, provided that none is a pointer.
+std::vector<Declarator> value_declarators(const Tokens& file, size_t qualifier) {
   std::vector<Declarator> declarators;
-  while (file.is_identifier(at) && file.text(at + 1) == "[") {
+  size_t at = first_declared_name(file, qualifier).value_or(file.end());
+  while (at > qualifier + 1 && file.is_identifier(at)) {
     size_t last = at;
     while (file.text(last + 1) == "[") last = file.closing(last + 1);
     if (file.text(last + 1) == "__attribute__") last = file.closing(last + 2);
@@ -92,11 +103,11 @@ void rewrite_local_arrays(const Tokens& file, Edits& edits) {
   for (size_t at = 0; at < file.end(); ++at) {
     const std::string_view space = space_of(file.text(at));
     if (space.empty()) continue;
-    const std::vector<Declarator> declarators = array_declarators(file, at);
+    const std::vector<Declarator> declarators = value_declarators(file, at);
     if (declarators.empty()) continue;
     size_t first = at;
-    while (is_storage_class(file.text(first - 1)) || file.text(first - 1) == "volatile") --first;
-    if (file.text(first - 1) == "typedef") continue;
+    while (is_specifier(file.text(first - 1))) --first;
+    if (file.text(first - 1) == "typedef" || file.text(first - 1) == "=") continue;
 
     const bool local = in_function(file, at);
     for (size_t word = first; word < declarators[0].name; ++word) {
@@ -105,7 +116,7 @@ void rewrite_local_arrays(const Tokens& file, Edits& edits) {
     if (!local) edits.insert_before(first, "static inline ");
     for (const auto [name, last] : declarators) {
       const std::string storage =
-          file.text(name + 2) == "]"
+          file.text(name + 1) == "[" && file.text(name + 2) == "]"
               ? "::belay::DynamicArray{}"
               : fmt::format("::belay::static_array<::belay::Space::{}>([] {{}})", space);
       edits.replace(name, name, fmt::format("(&{}{})", file.text(name), local ? "" : "()"));

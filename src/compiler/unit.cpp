@@ -43,7 +43,8 @@ bool is_framework_header(std::string_view name) {
 SourceFile::SourceFile(fs::path path, std::string text)
     : path(std::move(path)), text(std::move(text)), tokens(this->text) {}
 
-Unit::Unit(const fs::path& source, const CompileOptions& options, RewriteOptions rewrite) {
+Unit::Unit(const fs::path& source, const CompileOptions& options, RewriteOptions rewrite)
+    : rewrite_(rewrite) {
   CompileOptions own = options;
   std::erase_if(own.include_folders, is_toolkit_folder);
   for (const std::string& macro : options.macros) {
@@ -61,9 +62,16 @@ Unit::Unit(const fs::path& source, const CompileOptions& options, RewriteOptions
   rewrite.macros = options.macros;
   Rewriter rewriter(tokens, std::move(rewrite));
   for (SourceFile& file : files_) file.rewritten = rewriter.rewrite(file.tokens);
+  guessed_cube_ = rewriter.guessed_cube() && !options.separate;
   // A device function may be called from any other file, on either kind of core.
   needs_cube_ = rewriter.needs_cube() || (options.separate && !options.simt);
   needs_vector_ = rewriter.needs_vector() || options.separate || !needs_cube_;
+}
+
+Unit Unit::without_guess(const CompileOptions& options) const {
+  RewriteOptions rewrite = rewrite_;
+  rewrite.guess_cube = false;
+  return Unit(source(), options, rewrite);
 }
 
 void Unit::add(const fs::path& file, const CompileOptions& options) {

@@ -28,6 +28,10 @@ class Unit {
   const std::deque<SourceFile>& files() const { return files_; }
   bool needs(CoreKind core) const { return core == CoreKind::Cube ? needs_cube_ : needs_vector_; }
 
+  // Whether a kernel was given the cube only because of names in the unit, and the unit without that guess.
+  bool guessed_cube() const { return guessed_cube_; }
+  Unit without_guess(const CompileOptions& options) const;
+
   // Whether it includes this header of the toolkit or of the system.
   bool includes(const std::string& name) const { return outside_headers_.contains(name); }
 
@@ -39,6 +43,8 @@ class Unit {
   std::set<std::filesystem::path> seen_;
   std::set<std::string> outside_headers_;
   std::multimap<std::string, std::string> header_macros_;  // For `#include NAME`.
+  RewriteOptions rewrite_;
+  bool guessed_cube_;
   bool needs_cube_;
   bool needs_vector_;
 };

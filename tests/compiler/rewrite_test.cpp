@@ -59,6 +59,7 @@ TEST(Rewrite, LeavesLookalikesAlone) {
         "R\"x(\")\" k<<<1>>>();)x\"", "int n = 1'000; /* ' k<<<1>>>(); */",
         "friend S& operator<<<T>(S&, A<B<C>>>(x));", "x = table[aicore];", "x = [host] { return 1; };",
         "__ubuf__ float* rows[2];", "void f(__ubuf__ int a[], int b);", "typedef __ubuf__ int Row[8];",
+        "using T = __ubuf__ const A::B;", "Ptr<__ubuf__ unsigned int, 4> p;", "__ubuf__ int a[2], *b;",
         "p = (__ubuf__ int*)q[0];", "__global__ void declared(int x);", "k<<<1>>>;"}) {
     EXPECT_EQ(rewrite(source).text, source);
   }

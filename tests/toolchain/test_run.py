@@ -78,6 +78,27 @@ def test_each_core_runs_its_own_code_and_the_host_runs_once(project):
     assert project.run("belay", "run", "main.asc") == ["once", "101", "202", "202", "100"]
 
 
+@pytest.mark.parametrize(("key", "cubes"), [(0, "0"), (1, "1")])
+def test_an_undeclared_kernel_gets_the_cube_only_if_it_uses_it(project, key, cubes):
+    project.write(
+        {
+            "main.asc": """
+        #include "harness.h"
+        #include "kernel_operator.h"
+        using namespace AscendC;
+        __global__ __aicore__ void kernel(int* out, bool multiply) {
+          if ASCEND_IS_AIC {
+            *out = 1;
+            if (KEY == 1 && multiply) Mmad(LocalTensor<float>(), LocalTensor<half>(), LocalTensor<half>(), MmadParams());
+          }
+        }
+        int main() { int* out = start(); kernel<<<1>>>(out, false); show(out); }
+    """
+        }
+    )
+    assert project.run("belay", "run", f"-DKEY={key}", "main.asc") == [cubes]
+
+
 def test_local_arrays_lie_in_the_cores_own_memory(project):
     project.write(
         {
@@ -85,7 +106,7 @@ def test_local_arrays_lie_in_the_cores_own_memory(project):
         #include "harness.h"
         #include "kernel_operator.h"
         extern __ubuf__ int rest[];
-        __aicore__ int count() { __ubuf__ int calls[1]; return (char*)calls - (char*)rest; }
+        __aicore__ int count() { __ubuf__ int calls; return (char*)&calls - (char*)rest; }
         __global__ __vector__ void arrays(int* out) {
           __ubuf__ int a[8], b[2][4];
           const AscendC::LocalTensor<int> whole(AscendC::TPosition::VECCALC, 0, ASC_UB_SIZE / 8);
