@@ -6,10 +6,10 @@
 namespace belay {
 namespace {
 
-// Below this a copy costs less than keeping track of it, and a write may be a signal to another core.
-constexpr uint64_t kSmallBytes = 2048;
 constexpr size_t kMaxCopies = 16;
 constexpr unsigned kMaxOperands = 16;
+
+bool is_aligned(const std::byte* address) { return reinterpret_cast<uintptr_t>(address) % kBlockBytes == 0; }
 
 }  // namespace
 
@@ -27,15 +27,56 @@ void DeferredCopies::carry_out_all() {
   carry_out_if([](const Copy&) { return true; });
 }
 
-bool DeferredCopies::defer(const Operand& destination, const Operand& source) {
-  const bool suits =
-      enabled_ && source.region.space == Space::Global && destination.region.space != Space::Global &&
-      destination.footprint.length >= kSmallBytes && destination.footprint.is_dense() &&
-      source.footprint.is_dense() && reinterpret_cast<uintptr_t>(source.region.data) % kBlockBytes == 0;
-  if (!suits) return false;
-  overwrite(destination.extent());
+bool DeferredCopies::Result::reads(Extent extent) const {
+  return std::ranges::any_of(arrays, [&](Extent array) { return array.overlaps(extent); });
+}
+
+void DeferredCopies::Result::write_to(std::byte* destination) const {
+  const auto source = [&](int i) { return arrays[i].begin ? Source(arrays[i].begin) : scalar(&scalars[i]); };
+  loop(count, destination, source(0), source(1), source(2));
+}
+
+void DeferredCopies::defer_loop(const Loop& loop, size_t count, Extent destination,
+                                const Source (&sources)[3]) {
+  Result& result = result_.emplace(loop, count, destination);
+  for (unsigned i = 0; i < 3; ++i) {
+    const unsigned bits = loop.source_bits(i);
+    if (bits == 0) break;
+    auto* data = static_cast<std::byte*>(const_cast<void*>(sources[i].data));
+    if (sources[i].is_scalar) {
+      std::memcpy(&result.scalars[i], data, sizeof(uint64_t));
+    } else {
+      result.arrays[i] = {data, data + (count * bits + 7) / 8};
+    }
+  }
+}
+
+void DeferredCopies::carry_out_result() {
+  result_->write_to(result_->local.begin);
+  memories_.note_write(result_->local);
+  result_.reset();
+}
+
+bool DeferredCopies::defer_copy(const Operand& destination, const Operand& source) {
+  if (destination.region.space == Space::Global || !is_aligned(source.region.data)) return false;
+  const Extent local = destination.extent();
+  if (result_ && (result_->local.overlaps(local) || result_->reads(local))) carry_out_result();
+  overwrite(local);
   if (copies_.size() == kMaxCopies) return false;
-  copies_.push_back({destination.extent(), source.region.data});
+  copies_.push_back({local, source.region.data});
+  return true;
+}
+
+bool DeferredCopies::merge_copy(const Operand& destination, const Operand& source) {
+  const Extent local = source.extent(), global = destination.extent();
+  const bool suits = result_ && result_->local.begin == local.begin && result_->local.end == local.end &&
+                     destination.region.space == Space::Global && is_aligned(global.begin) &&
+                     !result_->reads(global) && copies_.size() < kMaxCopies;
+  if (!suits) return false;
+  carry_out_if([&](const Copy& copy) { return global.overlaps(copy.global()); });
+  result_->write_to(global.begin);
+  result_.reset();
+  copies_.push_back({local, global.begin});
   return true;
 }
 

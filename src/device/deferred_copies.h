@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "belay/device/instruction.h"
+#include "belay/numerics/loops.h"
 #include "device/local_memory.h"
 
 namespace belay {
@@ -14,24 +16,40 @@ namespace belay {
 // Instructions show this in their operands. Plain stores and other cores do not, but a race-free kernel must
 // synchronise before they touch the source, so the core flushes whenever its scalar pipe waits or it may
 // signal others.
+//
+// The latest dense arithmetic is put off too, until the next instruction. If that copies its result out, the
+// loop writes straight to global memory, and what is left is one more deferred copy: back from there.
 class DeferredCopies {
  public:
   explicit DeferredCopies(LocalMemories& memories) : memories_(memories) {}
 
   void restart(bool enabled) {
     copies_.clear();
+    result_.reset();
     enabled_ = enabled;
   }
 
-  // Puts the copy off if that is possible and worth it, and returns whether it did.
-  bool defer(const Operand& destination, const Operand& source);
+  // Puts off a copy in, or merges a copy out with the arithmetic before it. Returns whether it did.
+  bool absorb(const Operand& destination, const Operand& source) {
+    return is_worth_deferring(destination.footprint) && source.footprint.is_dense() &&
+           (source.region.space == Space::Global ? defer_copy(destination, source)
+                                                 : merge_copy(destination, source));
+  }
+
+  bool is_worth_deferring(const Footprint& written) const {
+    return enabled_ && written.length >= kSmallBytes && written.is_dense();
+  }
+  // Takes the place of running the loop, after prepare(). Scalar sources are held in 64 bits.
+  void defer_loop(const Loop& loop, size_t count, Extent destination, const Source (&sources)[3]);
 
   // Redirects the instruction's reads, and carries out or drops the copies that it disturbs.
   void prepare(const Instruction& instruction) {
+    if (result_) carry_out_result();
     if (!copies_.empty()) resolve(instruction);
   }
 
   void flush() {
+    if (result_) carry_out_result();
     if (!copies_.empty()) carry_out_all();
   }
 
@@ -42,6 +60,20 @@ class DeferredCopies {
   }
 
  private:
+  // Below this a copy costs less than keeping track of it, and a write may be a signal to another core.
+  static constexpr uint64_t kSmallBytes = 2048;
+
+  struct Result {
+    Loop loop;
+    size_t count;
+    Extent local;
+    Extent arrays[3];  // Empty for a scalar.
+    uint64_t scalars[3];
+
+    bool reads(Extent extent) const;
+    void write_to(std::byte* destination) const;
+  };
+
   struct Copy {
     Extent local;
     std::byte* source;
@@ -49,6 +81,9 @@ class DeferredCopies {
     Extent global() const { return {source, source + local.size()}; }
   };
 
+  bool defer_copy(const Operand& destination, const Operand& source);
+  bool merge_copy(const Operand& destination, const Operand& source);
+  void carry_out_result();
   void resolve(const Instruction& instruction);
   std::byte* redirection(const Instruction& instruction, const Operand& operand, Extent extent) const;
   void overwrite(Extent extent);
@@ -58,6 +93,7 @@ class DeferredCopies {
 
   LocalMemories& memories_;
   std::vector<Copy> copies_;
+  std::optional<Result> result_;
   bool enabled_ = false;
 };
 

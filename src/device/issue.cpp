@@ -49,7 +49,7 @@ void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const O
   Core& core = *call.core;
   if (core.pipes().is_stalled(pipe)) [[unlikely]]
     return core.pipes().hold(instruction, copy_streams);
-  if (!core.observe(instruction) || core.deferred_copies().defer(destination, source)) return;
+  if (!core.observe(instruction) || core.deferred_copies().absorb(destination, source)) return;
   core.prepare(instruction);
   copy_streams(operands);
 }

@@ -16,9 +16,9 @@ Formula::Value Formula::apply(const Loop& loop, ElementType result, Value a, Val
 }
 
 void Formula::operator()(size_t count, std::byte* destination, const Source (&inputs)[kMaxInputs]) const {
-  if (step_count_ == 1) {
-    const auto& [a, b, c] = steps_[0].sources;
-    return steps_[0].loop(count, destination, inputs[a], inputs[b], inputs[c]);
+  if (is_single_loop()) {
+    return with_single_loop(
+        inputs, [&](const Loop& loop, const auto& sources) { loop.run(count, destination, sources); });
   }
   alignas(64) std::byte results[kMaxSteps - 1][kChunkLanes * sizeof(double)];
   for (size_t done = 0; done < count; done += kChunkLanes) {

@@ -35,6 +35,15 @@ class Formula {
 
   void operator()(size_t count, std::byte* destination, const Source (&inputs)[kMaxInputs]) const;
 
+  bool is_single_loop() const { return step_count_ == 1; }
+  // Calls `use(loop, sources)` for a formula that is a single loop.
+  template <class Use>
+  void with_single_loop(const Source (&inputs)[kMaxInputs], const Use& use) const {
+    const auto& [a, b, c] = steps_[0].sources;
+    const Source sources[] = {inputs[a], inputs[b], inputs[c]};
+    use(steps_[0].loop, sources);
+  }
+
  private:
   static constexpr unsigned kMaxSteps = 6;
 

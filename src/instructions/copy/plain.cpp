@@ -41,10 +41,11 @@ class BurstLayout {
 
  private:
   Footprint around(uint64_t bytes, int64_t pitch, int64_t CopyLoops::Loop::* stride) const {
-    return Footprint::dense(bytes)
-        .repeated(count_, pitch)
+    Footprint footprint = Footprint::dense(bytes);
+    footprint.repeated(count_, pitch)
         .repeated(loops_.inner.count, loops_.inner.*stride)
         .repeated(loops_.outer.count, loops_.outer.*stride);
+    return footprint;
   }
 
   uint64_t count_;

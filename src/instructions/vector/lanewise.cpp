@@ -127,18 +127,29 @@ Overlap Lanewise::find_overlap() const {
   return overlap;
 }
 
+bool Lanewise::can_be_deferred() const {
+  Core& core = *call_.core;
+  return work_.is_dense && work_.overlap == Overlap::Harmless && work_.formula.is_single_loop() &&
+         work_.operand_of[0] != kNoOperand && work_.streams[0].bits >= 8 &&
+         core.deferred_copies().is_worth_deferring(operands_[0].footprint) && !core.pipes().any_stalled();
+}
+
 void Lanewise::issue(bool uses_every_source) {
   if (!is_valid_) return;
   if (!work_.formula.is_valid())
     return report(call_, Rule::Unsupported, Severity::Error, "Belay has no such operation on {}",
                   name_of(destination_type_));
   work_.overlap = find_overlap();
-  belay::issue(
-      Instruction{call_, Pipe::V, uses_every_source ? work_.repeats.count : 0, operands_, operand_count_},
-      work_);
+  const Instruction instruction{call_, Pipe::V, uses_every_source ? work_.repeats.count : 0, operands_,
+                                operand_count_};
+  if (!can_be_deferred()) return belay::issue(instruction, work_);
+  Core& core = *call_.core;
+  if (!core.observe(instruction)) return;
+  core.deferred_copies().prepare(instruction);
+  work_({operands_, operand_count_}, &core.deferred_copies());
 }
 
-void Lanewise::Work::operator()(Operands operands) const {
+void Lanewise::Work::operator()(Operands operands, DeferredCopies* later) const {
   uint64_t scalars[kMaxStreams];
   const auto address = [&](unsigned i) {
     std::byte* data = operand_of[i] == kNoOperand ? streams[i].data : operands[operand_of[i]].data();
@@ -151,7 +162,10 @@ void Lanewise::Work::operator()(Operands operands) const {
   if (is_dense && overlap == Overlap::Harmless) {
     Source inputs[Formula::kMaxInputs];
     for (unsigned i = 1; i < stream_count; ++i) inputs[i - 1] = {address(i), streams[i].is_scalar};
-    return formula(repeats.count, address(0), inputs);
+    if (!later) return formula(repeats.count, address(0), inputs);
+    return formula.with_single_loop(inputs, [&](const Loop& loop, const auto& sources) {
+      later->defer_loop(loop, repeats.count, operands[0].extent(), sources);
+    });
   }
   LaneStream placed[kMaxStreams];
   for (unsigned i = 0; i < stream_count; ++i) {

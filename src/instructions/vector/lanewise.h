@@ -39,7 +39,8 @@ class Lanewise {
   // All that is needed to run. The destination is the first stream.
   struct Work {
     explicit Work(const Repeats& repeats) : repeats(repeats) {}
-    void operator()(Operands operands) const;
+    // Leaves dense work with `later`, if that is given.
+    void operator()(Operands operands, DeferredCopies* later = nullptr) const;
 
     Repeats repeats;
     Overlap overlap = Overlap::Harmless;
@@ -57,6 +58,7 @@ class Lanewise {
   Value add_tensor(const char* role, Access access, const VectorArgument& tensor);
   Value add_bits(const char* role, Access access, const Region& region, bool same_each_repeat);
   Overlap find_overlap() const;
+  bool can_be_deferred() const;
 
   const Call& call_;
   Work work_;
