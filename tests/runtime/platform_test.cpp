@@ -55,6 +55,18 @@ TEST(PlatformDeathTest, TheChipComesFromTheVariableOrElseFromTheCode) {
   EXPECT_EXIT(print_chip("Ascend1"), ::testing::ExitedWithCode(1), "unknown chip 'Ascend1'");
 }
 
+TEST_F(Acl, ACoreLimitHoldsUntilItIsReset) {
+  uint32_t cores = 0;
+  EXPECT_TRUE(
+      fails(aclrtSetDeviceResLimit(0, ACL_RT_DEV_RES_CUBE_CORE, 25), ACL_ERROR_INVALID_PARAM, "has 24"));
+  ASSERT_OK(aclrtSetDeviceResLimit(0, ACL_RT_DEV_RES_VECTOR_CORE, 6));
+  ASSERT_OK(aclrtGetResInCurrentThread(ACL_RT_DEV_RES_VECTOR_CORE, &cores));
+  EXPECT_EQ(cores, 6);
+  ASSERT_OK(aclrtResetDeviceResLimit(0));
+  ASSERT_OK(aclrtGetResInCurrentThread(ACL_RT_DEV_RES_VECTOR_CORE, &cores));
+  EXPECT_EQ(cores, 48);
+}
+
 TEST(Float16, RoundsToNearestEven) {
   EXPECT_EQ(aclFloatToFloat16(2049.0F), 0x6800);
   EXPECT_EQ(aclFloatToFloat16(2051.0F), 0x6802);

@@ -35,6 +35,8 @@ aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
 aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value);
 aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value);
 aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t* value);
+aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t value);
+aclError aclrtResetDeviceResLimit(int32_t deviceId);
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value);
 aclError aclrtQueryDeviceStatus(int32_t deviceId, aclrtDeviceStatus* deviceStatus);
 aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
@@ -42,6 +44,7 @@ aclError aclrtGetDeviceSatMode(aclrtFloatOverflowMode* mode);
 aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId);
 aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags);
 aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId);
+aclError aclrtDeviceGetBareTgid(int32_t* pid);
 aclError aclrtGetHardwareSyncAddr(void** addr);
 // These limits are in the card's time, which Belay does not keep: they have no effect.
 aclError aclrtSetOpWaitTimeout(uint32_t timeout);
@@ -76,6 +79,9 @@ aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream);
 aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType,
                              aclrtStream stream);
 aclError aclrtProcessReport(int32_t timeout);
+aclError aclrtSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream);
+aclError aclrtUnSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream);
+aclError aclrtProcessHostFunc(int32_t timeout);
 
 // Capture and replay.
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);

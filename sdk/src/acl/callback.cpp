@@ -98,3 +98,13 @@ aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBloc
 aclError aclrtProcessReport(int32_t timeout) {
   return status_of(__func__, [&] { post_office().collect(pthread_self(), timeout_from(timeout))(); });
 }
+
+aclError aclrtSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream) {
+  return aclrtSubscribeReport(hostFuncThreadId, exeStream);
+}
+
+aclError aclrtUnSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream) {
+  return aclrtUnSubscribeReport(hostFuncThreadId, exeStream);
+}
+
+aclError aclrtProcessHostFunc(int32_t timeout) { return aclrtProcessReport(timeout); }

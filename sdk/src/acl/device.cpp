@@ -1,5 +1,7 @@
 // Devices and contexts.
 
+#include <unistd.h>
+
 #include "entry.h"
 #include "runtime/memory.h"
 #include "runtime/platform.h"
@@ -55,9 +57,19 @@ int64_t attribute(int device, aclrtDevAttr attr) {
   throw StatusError(Status::Unsupported, "Belay does not have device attribute {}", static_cast<int>(attr));
 }
 
-int64_t core_limit(int device, aclrtDevResLimitType type) {
-  return attribute(
-      device, type == ACL_RT_DEV_RES_CUBE_CORE ? ACL_DEV_ATTR_CUBE_CORE_NUM : ACL_DEV_ATTR_VECTOR_CORE_NUM);
+// How many cores of a kind the program has asked libraries to use at most, or zero.
+std::atomic<uint32_t>& chosen_limit(int device, aclrtDevResLimitType type) {
+  static std::atomic<uint32_t> limits[kMostDevices][2];
+  return limits[checked_device(device)][type == ACL_RT_DEV_RES_CUBE_CORE];
+}
+
+uint32_t cores_of(aclrtDevResLimitType type) {
+  return type == ACL_RT_DEV_RES_CUBE_CORE ? current_chip().cube_cores : current_chip().vector_cores;
+}
+
+uint32_t core_limit(int device, aclrtDevResLimitType type) {
+  const uint32_t chosen = chosen_limit(device, type);
+  return chosen != 0 ? chosen : cores_of(type);
 }
 
 // Streams and memory outlive the reset, since programs often release them afterwards.
@@ -127,7 +139,22 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
 }
 
 aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t* value) {
-  return answer(__func__, value, [&] { return core_limit(checked_device(deviceId), type); });
+  return answer(__func__, value, [&] { return core_limit(deviceId, type); });
+}
+
+aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t value) {
+  return status_of(__func__, [&] {
+    if (value > cores_of(type))
+      throw Error("the limit is {}, and the chip has {} such cores", value, cores_of(type));
+    chosen_limit(deviceId, type) = value;
+  });
+}
+
+aclError aclrtResetDeviceResLimit(int32_t deviceId) {
+  return status_of(__func__, [&] {
+    for (const auto type : {ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE})
+      chosen_limit(deviceId, type) = 0;
+  });
 }
 
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {
@@ -165,6 +192,8 @@ aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t) {
 aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {
   return status_of(__func__, [&] { checked_device(peerDeviceId); });
 }
+
+aclError aclrtDeviceGetBareTgid(int32_t* pid) { return answer(__func__, pid, getpid); }
 
 aclError aclrtGetHardwareSyncAddr(void** addr) { return answer(__func__, addr, sync_area); }
 
