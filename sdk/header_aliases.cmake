@@ -2,7 +2,7 @@
 # header of its own forwards to an umbrella.
 
 set(basic_pieces
-    basic_intf common constants cube_intf event fp_types log macros reg tensor tpipe type utils vec_intf
+    basic_intf common constants cube_intf event fp_types log macros operator_intf reg tensor tpipe type utils vec_intf
     struct_aipp struct_binary struct_brcb struct_conv2d struct_data_copy struct_fixpipe struct_gather struct_mm
     struct_proposal struct_transpose struct_unary struct_vdeq)
 set(basic_interfaces
@@ -47,6 +47,8 @@ list(TRANSFORM basic_interfaces REPLACE ".+" "basic_api/kernel_operator_\\0_intf
 belay_alias_headers(kernel_operator.h ${basic_pieces} ${basic_interfaces})
 belay_alias_headers(../kernel_operator_list_tensor_intf.h basic_api/kernel_operator_list_tensor_intf)
 belay_alias_headers(tiling/tiling_api.h adv_api/tiling_api)
+belay_alias_headers(adv_api/matmul_intf.h adv_api/matrix/matmul/matmul adv_api/matrix/matmul/tiling
+                    adv_api/matrix/matmul_intf adv_api/matmul/tiling)
 foreach(folder IN LISTS routine_folders)
   foreach(name IN LISTS ${folder})
     set(stem adv_api/${folder}/${name})

@@ -162,6 +162,10 @@ class TBuf {
   template <class T>
   void FreeTensor(const LocalTensor<T>&) const {}
 
+  // A TBuf's memory is never taken back.
+  template <class T>
+  void FreeTensor(const LocalTensor<T>&) {}
+
   void InitStartBufHandle(TBufHandle, uint8_t /*num*/, uint32_t /*len*/) { initialised_ = true; }
   template <class Pool>
   void InitBufHandle(Pool*, uint32_t /*index*/, TBufHandle, uint32_t curPoolAddr, uint32_t len) {

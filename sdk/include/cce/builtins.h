@@ -1,6 +1,8 @@
 // The compiler's built-in constants, variables and synchronisation functions.
 #pragma once
 
+#include <type_traits>
+
 #include "belay/device/this_core.h"
 #include "belay/instructions/sync.h"
 #include "belay/instructions/system.h"
@@ -19,6 +21,18 @@ constexpr int32_t g_coreType = AscendC::AIV;
 
 using belay::block_idx;
 using belay::block_num;
+
+// The empty pack makes any other min or max, the standard's or the user's, the better match.
+template <class A, class B, class... None>
+constexpr auto min(A a, B b, None...)
+    -> std::enable_if_t<sizeof...(None) == 0, decltype(true ? A(a) : B(b))> {
+  return b < a ? b : a;
+}
+template <class A, class B, class... None>
+constexpr auto max(A a, B b, None...)
+    -> std::enable_if_t<sizeof...(None) == 0, decltype(true ? A(a) : B(b))> {
+  return a < b ? b : a;
+}
 
 namespace belay {
 // The sizes of the architecture being compiled for. Its chips differ only in their numbers of cores.

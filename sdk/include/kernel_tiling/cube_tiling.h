@@ -4,8 +4,9 @@
 
 namespace AscendC {
 namespace tiling {
-using TCubeTiling = belay::CubeTiling;
-}
+// A struct, because projects declare it ahead as one.
+struct TCubeTiling : belay::CubeTiling {};
+}  // namespace tiling
 }  // namespace AscendC
 
 using AscendC::tiling::TCubeTiling;

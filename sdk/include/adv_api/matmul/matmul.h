@@ -102,7 +102,7 @@ class MatmulObject {
 
   void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
   void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0) {
-    TCubeTiling& t = state_.tiling;
+    belay::CubeTiling& t = state_.tiling;
     t.M = orgM, t.N = orgN, t.Ka = orgKa, t.Kb = orgKb, state_.c_columns = orgKc;
     state_.has_own_shape = true;
   }

@@ -163,7 +163,7 @@ class MatmulApiTilingBase {
 
   int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling) {
     if (!belay::plan_matmul(request_, tiling_)) return -1;
-    tiling = tiling_;
+    tiling = {tiling_};
     return 0;
   }
   int64_t GetTiling(optiling::TCubeTiling& tiling) {
