@@ -39,9 +39,11 @@ double median(std::vector<double> values) {
 
 Suite::Suite(void (*run)()) { suites().push_back(run); }
 
+bool is_selected(const std::string& label) { return label.find(filter) != std::string::npos; }
+
 void compare(const std::string& label, const std::function<void()>& baseline,
              const std::function<void()>& belay) {
-  if (label.find(filter) == std::string::npos) return;
+  if (!is_selected(label)) return;
   std::vector<double> theirs, ours;
   for (int turn = 0; turn < kTurns; ++turn) {
     theirs.push_back(time_turn(baseline));

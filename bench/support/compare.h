@@ -10,6 +10,9 @@ namespace belay::bench {
 void compare(const std::string& label, const std::function<void()>& baseline,
              const std::function<void()>& belay);
 
+// Whether the program's argument asks for the row.
+bool is_selected(const std::string& label);
+
 // Registers a function for main() to call: `const Suite suite([] { compare(...); });`
 struct Suite {
   explicit Suite(void (*run)());

@@ -92,8 +92,7 @@ void AccessLog::compact() {
   Entry* kept = end;
   for (Entry* entry = end; entry != entries_.data() && size_t(end - kept) < kMostKept;) {
     --entry;
-    const uint64_t key = reinterpret_cast<uintptr_t>(entry->hull.begin) + (entry->hull.size() << 20);
-    const Entry*& slot = seen[key * 0x9e3779b97f4a7c15 >> (64 - kSlotBits)];
+    const Entry*& slot = seen[hash_of(entry->hull.begin + (entry->hull.size() << 20), kSlotBits)];
     if (slot && same_bytes(*slot, *entry)) continue;
     *--kept = *entry;
     slot = kept;

@@ -47,39 +47,6 @@ Extent first_common(const RangeList& list, Extent window, bool by_lines, const B
 
 }  // namespace
 
-View merged(const View& a, const View& b) {
-  View both;
-  both.reserve(std::max(a.size(), b.size()) + 1);
-  auto other = b.begin();
-  for (const auto& entry : a) {
-    for (; other != b.end() && other->first < entry.first; ++other) both.push_back(*other);
-    both.push_back(entry);
-    if (other != b.end() && other->first == entry.first) both.back().second.merge((other++)->second);
-  }
-  both.insert(both.end(), other, b.end());
-  return both;
-}
-
-Clock clock_in(const View* view, uint32_t core) {
-  if (!view) return {};
-  const auto entry = std::ranges::lower_bound(*view, core, {}, &View::value_type::first);
-  return entry != view->end() && entry->first == core ? entry->second : Clock{};
-}
-
-void CoreRaces::signal(const Sync& sync, const View& view) {
-  const std::lock_guard lock(mutex_);
-  Round& round = rounds_[{sync.channel, sync.round}];
-  round.view = merged(round.view, view);
-}
-
-View CoreRaces::wait(const Sync& sync) {
-  const std::lock_guard lock(mutex_);
-  const auto round = rounds_.find({sync.channel, sync.round});
-  if (round == rounds_.end()) return {};
-  if (++round->second.waits < sync.waiters) return round->second.view;
-  return std::move(rounds_.extract(round).mapped().view);
-}
-
 void CoreRaces::note_spin(const void* site) {
   const std::lock_guard lock(mutex_);
   spin_sites_.insert(site);
@@ -96,7 +63,7 @@ void CoreRaces::compare(const Published& fresh, const std::vector<Published>& ot
   for (const Published& other : others) {
     if (!other.hull.overlaps(fresh.hull) || other.core.index == fresh.core.index) continue;
     const Series& theirs = other.series;
-    const Epoch known = clock_in(mine.view.get(), other.core.index)[theirs.pipe];
+    const Epoch known = mine.view.clock_of(other.core.index)[theirs.pipe];
     if (!conflict(mine.effect, theirs.effect) || known >= theirs.last_epoch) continue;
     if (!std::exchange(is_marked, true)) {
       scratch_.clear();
@@ -182,7 +149,7 @@ void CoreRaces::publish(const Core& core, std::vector<Series>& batch, bool is_fi
   if (const std::lock_guard lock(mutex_); races_.size() < kMostRaces) {
     for (const Published& one : fresh) check(histories_[one.series.allocation], one);
     for (Published& one : fresh) {
-      one.series.view.reset();
+      one.series.view = {};
       insert(histories_[one.series.allocation], std::move(one), is_first);
     }
   }

@@ -5,17 +5,12 @@
 #include <set>
 
 #include "check/byte_set.h"
-#include "check/clock.h"
 #include "check/core_label.h"
 #include "check/range_list.h"
+#include "check/view.h"
 #include "device/core.h"
 
 namespace belay {
-
-// What one point of one core knows to have finished on each core, sorted by core. Immutable once shared.
-using View = std::vector<std::pair<uint32_t, Clock>>;
-View merged(const View& a, const View& b);
-Clock clock_in(const View* view, uint32_t core);
 
 // A core's accesses to one allocation from one line, between two of its synchronisations with other cores.
 struct Series {
@@ -40,18 +35,17 @@ struct Series {
   Epoch last_epoch;
   Extent last;  // The hull of what was touched in the last epoch.
   RangeList ranges;
-  std::shared_ptr<const View> view;
+  View view;
 };
 
 // Finds accesses to global memory by different cores that nothing orders. Each core hands in its accesses
 // before it signals or waits, so whichever of two is handed in second can tell whether it follows the first.
 class CoreRaces {
  public:
+  ViewExchange& views() { return views_; }
+
   // Takes the series over. `is_first` says that the core has handed in none before.
   void publish(const Core& core, std::vector<Series>& batch, bool is_first);
-
-  void signal(const Sync& sync, const View& view);
-  View wait(const Sync& sync);
 
   // A core read the same flags twice running at `site`, or used a scalar atomic.
   void note_spin(const void* site);
@@ -90,19 +84,15 @@ class CoreRaces {
     const std::byte* base;
     bool shares_only_a_line;
   };
-  struct Round {
-    View view;
-    int waits = 0;
-  };
 
   void check(History& history, const Published& fresh);
   void compare(const Published& fresh, const std::vector<Published>& others);
   static void insert(History& history, Published&& fresh, bool is_first);
   bool is_flag(const Party& party) const;
 
+  ViewExchange views_;
   std::mutex mutex_;
   std::map<const std::byte*, History> histories_;
-  std::map<std::pair<uint32_t, uint32_t>, Round> rounds_;
   // By both cores and both sites. Of several, the one at the lowest address is kept.
   std::map<std::tuple<uint32_t, uint32_t, const void*, const void*, bool, bool>, Race> races_;
   std::set<const void*> spin_sites_;

@@ -10,8 +10,8 @@ namespace {
 constexpr uint64_t kWordBytes = sizeof kGlobalPoison;
 constexpr int64_t kDoubtfulBytes = 3;
 
-std::byte* lane_address(uint64_t lane) { return reinterpret_cast<std::byte*>(lane); }
-uint64_t lane_number(const std::byte* address) { return reinterpret_cast<uintptr_t>(address); }
+std::byte* as_address(uint64_t number) { return reinterpret_cast<std::byte*>(number); }
+uint64_t as_number(const std::byte* address) { return reinterpret_cast<uintptr_t>(address); }
 
 // Reading all of a long transfer would double its cost. What is left unwritten is nearly always its head or
 // its tail.
@@ -31,7 +31,7 @@ bool seems_written(const Touch& touch) {
 template <class Visit>
 void for_each_unwritten(Extent range, const Visit& visit) {
   const auto next_word = [&](std::byte* at) {
-    return std::min(range.end, at + (kWordBytes - lane_number(at) % kWordBytes));
+    return std::min(range.end, at + (kWordBytes - as_number(at) % kWordBytes));
   };
   for (std::byte* at = range.begin; at < range.end;) {
     std::byte* const begin = at;
@@ -47,7 +47,7 @@ void for_each_unwritten(Extent range, const Visit& visit) {
 
 // Other cores may be writing the word, as they may on the card.
 __attribute__((no_sanitize("thread"))) bool is_unwritten_word(const std::byte* address) {
-  return *reinterpret_cast<const uint64_t*>(address - lane_number(address) % kWordBytes) == kGlobalPoison;
+  return *reinterpret_cast<const uint64_t*>(address - as_number(address) % kWordBytes) == kGlobalPoison;
 }
 
 void Definedness::reset() {
@@ -80,7 +80,7 @@ Definedness::Origin Definedness::origin_of(const Call& call, const Touch& touch,
     if (spread->hull.contains(first_byte)) return spread->origin;
   }
   if (touch.is_global())
-    undefined.begin = std::max(touch.hull.begin, undefined.begin - lane_number(undefined.begin) % kWordBytes);
+    undefined.begin = std::max(touch.hull.begin, undefined.begin - as_number(undefined.begin) % kWordBytes);
   return {touch.space(), undefined, touch.base(), call.site, call.api};
 }
 
@@ -108,7 +108,7 @@ std::optional<Definedness::Origin> Definedness::find_undefined_lanes(const Instr
         undefined_lanes_.clear();
         origin = origin_of(instruction.call, touch, gap);
       }
-      undefined_lanes_.add({lane_address(first_lane), lane_address(end_lane)});
+      undefined_lanes_.add({as_address(first_lane), as_address(end_lane)});
     };
     if (lanes > 0) {
       for_each_undefined(touch, [&](Extent gap, uint64_t position) {
@@ -126,13 +126,13 @@ Extent Definedness::spread_to(const Touch& touch, uint64_t lanes, const Origin& 
   const uint64_t length = touch.operand->footprint.length;
   Extent first, hull;
   touch.for_each_range([&](Extent range, uint64_t position) {
-    Extent left{lane_address(position * lanes / length),
-                lane_address(ceil_div((position + range.size()) * lanes, length))};
+    Extent left{as_address(position * lanes / length),
+                as_address(ceil_div((position + range.size()) * lanes, length))};
     while ((left.begin = undefined_lanes_.first_present(left)) != left.end) {
       std::byte* const stop = undefined_lanes_.first_absent(left);
       std::byte* const stream = range.begin - position;
-      const Extent bytes = intersection(range, {stream + ceil_div(lane_number(left.begin) * length, lanes),
-                                                stream + lane_number(stop) * length / lanes});
+      const Extent bytes = intersection(range, {stream + ceil_div(as_number(left.begin) * length, lanes),
+                                                stream + as_number(stop) * length / lanes});
       left.begin = stop;
       if (bytes.size() == 0) continue;
       if (!first.begin) first = hull = bytes;
@@ -166,10 +166,23 @@ void Definedness::report_use(const Call& call, const std::string& use, const Ori
   report(*call.core, fault);
 }
 
+// Looking at a tile's ends would wait for memory, so the next tile's are fetched a step ahead.
+inline void Definedness::prefetch_after(const Touch& touch) {
+  const std::byte*& previous = last_reads_[hash_of(touch.allocation.begin, kReadStreamBits)];
+  const uintptr_t next =
+      2 * as_number(touch.hull.begin) - as_number(std::exchange(previous, touch.hull.begin));
+  __builtin_prefetch(as_address(next));
+  __builtin_prefetch(as_address(next + touch.hull.size() - 1));
+}
+
 void Definedness::follow(const Instruction& instruction, std::span<const Touch> touches,
                          const OperandRules& rules) {
-  const bool is_clean = std::ranges::all_of(
-      touches, [&](const Touch& touch) { return !touch.operand->is_read() || is_surely_defined(touch); });
+  bool is_clean = true;
+  for (const Touch& touch : touches) {
+    if (!touch.operand->is_read()) continue;
+    if (touch.is_global()) prefetch_after(touch);
+    is_clean = is_clean && is_surely_defined(touch);
+  }
   const auto origin = is_clean ? std::nullopt : find_undefined_lanes(instruction, touches);
   for (const Touch& touch : touches) {
     if (!touch.operand->is_written() || touch.operand->access == Access::Scratch) continue;

@@ -41,6 +41,7 @@ class Definedness {
     Origin origin;
   };
 
+  void prefetch_after(const Touch& touch);
   bool is_surely_defined(const Touch& touch) const;
   template <class Visit>
   void for_each_undefined(const Touch& touch, const Visit& visit) const;
@@ -52,6 +53,8 @@ class Definedness {
   static void report_use(const Call& call, const std::string& use, const Origin& origin,
                          const OperandRules& rules);
 
+  static constexpr int kReadStreamBits = 6;
+  std::array<const std::byte*, 1 << kReadStreamBits> last_reads_{};  // By allocation.
   ByteSet defined_;
   ByteSet exposed_;
   ByteSet undefined_lanes_;      // Of the instruction at hand, lane numbers standing for addresses.

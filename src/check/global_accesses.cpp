@@ -7,17 +7,16 @@ void GlobalAccesses::reset(const Core& core, CoreRaces& races, PipeOrder& order)
   races_ = &races;
   order_ = &order;
   batch_.clear();
-  views_.clear();
+  views_.fill({});
   waits_ = 0;
   has_published_ = has_flushed_cache_ = after_flag_ = used_scalar_atomic_ = false;
   last_copy_ = last_inspected_ = {};
   known_spin_ = nullptr;
 }
 
-std::shared_ptr<const View> GlobalAccesses::view_of(Pipe pipe) const {
-  const Epoch known = order_->known_to(pipe).cross_core_waits();
-  if (known == 0) return nullptr;
-  return views_[std::max<int64_t>(0, std::ssize(views_) - 1 - (waits_ - known))];
+const View& GlobalAccesses::view_of(Pipe pipe) const {
+  const Epoch oldest = waits_ + 1 - static_cast<Epoch>(views_.size());
+  return views_[std::max(oldest, order_->known_to(pipe).cross_core_waits()) % views_.size()];
 }
 
 inline Series& GlobalAccesses::add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached,
@@ -93,22 +92,17 @@ void GlobalAccesses::signal(const Sync& sync) {
   Clock clock = order_->release(sync.pipe);
   // A flush of the scalar cache is taken to finish before the core issues anything else.
   clock.merge(order_->release(Pipe::S));
-  const View own{{core_->id().index, clock}};
-  const auto others = view_of(sync.pipe);
-  races_->signal(sync, others ? merged(*others, own) : own);
+  races_->views().signal(sync, view_of(sync.pipe), clock);
 }
 
 void GlobalAccesses::wait(const Sync& sync) {
-  constexpr size_t kViewsKept = 8;
   publish();
-  View view = races_->wait(sync);
   // The others may have waited for this core's pipes.
-  Clock learnt = clock_in(&view, core_->id().index);
-  learnt.cross_core_waits() = ++waits_;
+  Clock learnt;
+  View view = races_->views().wait(sync, views_[waits_ % views_.size()], learnt);
+  views_[++waits_ % views_.size()] = std::move(view);
+  learnt.merge(Clock::of_waits(waits_));
   order_->acquire(sync.pipe, learnt);
-  views_.push_back(
-      std::make_shared<const View>(views_.empty() ? std::move(view) : merged(*views_.back(), view)));
-  if (views_.size() > kViewsKept) views_.pop_front();
 }
 
 }  // namespace belay

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <array>
 
 #include "check/core_races.h"
 #include "check/pipe_order.h"
@@ -33,14 +33,14 @@ class GlobalAccesses {
 
  private:
   Series& add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached, Series::Role role);
-  std::shared_ptr<const View> view_of(Pipe pipe) const;
+  const View& view_of(Pipe pipe) const;
 
   const Core* core_ = nullptr;
   CoreRaces* races_ = nullptr;
   PipeOrder* order_ = nullptr;
   std::vector<Series> batch_;
-  // The view after each of the core's latest waits. A pipe that lags further is given the oldest.
-  std::deque<std::shared_ptr<const View>> views_;
+  // The view after each of the core's latest waits, by their count. A pipe that lags further gets the oldest.
+  std::array<View, 8> views_;
   Epoch waits_ = 0;
   bool has_published_ = false;
   bool has_flushed_cache_ = false;

@@ -93,7 +93,7 @@ std::optional<Fault::Note> OperandRules::reservation_note(const std::byte* addre
 }
 
 inline OperandRules::KnownAllocation& OperandRules::allocation_at(const std::byte* address) {
-  KnownAllocation& known = allocations_[reinterpret_cast<uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 60];
+  KnownAllocation& known = allocations_[hash_of(address, kAllocationBits)];
   if (known.address != address) known = {address, find_allocation(address)};
   return known;
 }
@@ -137,6 +137,15 @@ bool OperandRules::admit_odd_local(const Call& call, const Touch& touch) const {
   } else if (!region.bounds.contains(touch.hull)) {
     fault.message += fmt::format(", {} of its buffer {}", describe_excess(touch.hull, region.bounds),
                                  describe_bytes(touch, region.bounds));
+    // The reference does not hold a tensor at a chosen address to its length, and cube code routinely lets
+    // the padding of fractals run past it.
+    const bool is_placed_by_hand = !region.buffer && !reservation_note(region.bounds.begin);
+    if (region.space != Space::UB && is_placed_by_hand &&
+        call.core->memory(region.space).contains(touch.hull)) {
+      fault.severity = Severity::Warning;
+      report(*call.core, fault);
+      return !is_misaligned(*touch.operand) || refuse(call, misalignment(call, touch));
+    }
   } else if (is_misaligned(*touch.operand)) {
     fault = misalignment(call, touch);
   } else {

@@ -55,7 +55,8 @@ class OperandRules {
   bool admit_odd_local(const Call& call, const Touch& touch) const;
 
   HostMemory host_memory_ = HostMemory::Allowed;
-  std::array<KnownAllocation, 16> allocations_;
+  static constexpr int kAllocationBits = 4;
+  std::array<KnownAllocation, 1 << kAllocationBits> allocations_;
   std::vector<Reservation> reservations_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "check/clock.h"
@@ -11,10 +12,9 @@ namespace belay {
 class PipeOrder {
  public:
   void reset() {
-    now_.lanes.fill(1);
-    now_.cross_core_waits() = 0;
+    now_ = Clock::first_epochs();
     known_.fill({});
-    rounds_.clear();
+    open_rounds_ = 0;
   }
 
   Epoch now(Pipe pipe) const { return now_[pipe]; }
@@ -23,8 +23,8 @@ class PipeOrder {
 
   // Ends the pipe's epoch, and returns what has finished once it has.
   Clock release(Pipe pipe) {
-    Clock clock = known_to(pipe);
-    clock[pipe] = now_[pipe]++;
+    Clock clock = now_.advance(pipe);
+    clock.merge(known_to(pipe));
     return clock;
   }
 
@@ -46,11 +46,15 @@ class PipeOrder {
   }
 
   void signal(const Sync& sync) {
-    if (Round* round = find_round(sync)) {
-      round->clock.merge(release(sync.pipe));
-    } else {
-      rounds_.push_back({sync.channel, sync.round, sync.waiters, release(sync.pipe)});
+    Round* round = find_round(sync);
+    if (!round) {
+      if (open_rounds_ == rounds_.size()) rounds_.emplace_back();
+      round = &rounds_[open_rounds_++];
+      round->clock = {};
+      round->key = key_of(sync);
+      round->waiters = sync.waiters;
     }
+    round->clock.merge(release(sync.pipe));
   }
 
   void wait(const Sync& sync) {
@@ -58,28 +62,37 @@ class PipeOrder {
     if (!round) return;
     acquire(sync.pipe, round->clock);
     if (--round->waiters > 0) return;
-    *round = rounds_.back();
-    rounds_.pop_back();
+    const Round& last = rounds_[--open_rounds_];
+    if (round == &last) return;
+    round->clock = last.clock;
+    round->key = last.key;
+    round->waiters = last.waiters;
   }
 
  private:
   struct Round {
-    uint32_t channel;
-    uint32_t number;
-    int waiters;
     Clock clock;
+    uint64_t key;
+    int waiters;
   };
 
+  // Not the two side by side, which would be read as one word just after being stored as two.
+  static uint64_t key_of(const Sync& sync) {
+    return uint64_t{sync.round} * 0x1'0000'0001 + (uint64_t{sync.channel} << 32);
+  }
+
   Round* find_round(const Sync& sync) {
-    for (Round& round : rounds_) {
-      if (round.channel == sync.channel && round.number == sync.round) return &round;
+    const uint64_t key = key_of(sync);
+    for (size_t i = open_rounds_; i-- > 0;) {
+      if (rounds_[i].key == key) return &rounds_[i];
     }
     return nullptr;
   }
 
   Clock now_;
   std::array<Clock, kPipeCount> known_;
-  std::vector<Round> rounds_;  // Signalled and not yet waited for: a handful.
+  std::vector<Round> rounds_;
+  size_t open_rounds_ = 0;  // Signalled and not yet waited for: a handful.
 };
 
 }  // namespace belay

@@ -48,7 +48,7 @@ inline void PipeRaces::search(const Call& call, Pipe pipe, const Touch& touch, b
   const Clock& known = order_.known_to(pipe);
   for (LogMask left = logs_to_search(touch, pipe); left; left &= left - 1) {
     const int log = std::countr_zero(left);
-    if (logs_[log].may_overlap(touch.hull, known.lanes[log % kLogsPerEffect])) [[unlikely]]
+    if (logs_[log].may_overlap(touch.hull, known[Pipe(log % kLogsPerEffect)])) [[unlikely]]
       examine(call, pipe, touch, compiler_sees, log);
   }
 }
@@ -82,6 +82,8 @@ void PipeRaces::examine(const Call& call, Pipe pipe, const Touch& touch, bool co
                {{found->entry->site,
                  fmt::format("the {}{}", earlier_effect == touch.effect() ? "earlier " : "", first.noun)}},
                advice_for(*call.core, earlier, earlier_effect, pipe)});
+  // Going on as if the advice were followed makes one missing flag one finding.
+  if (!is_guess) order_.order(earlier, pipe);
 }
 
 void PipeRaces::check_instruction(const Instruction& instruction, std::span<const Touch> touches) {
@@ -94,7 +96,9 @@ void PipeRaces::check_instruction(const Instruction& instruction, std::span<cons
   const auto compiler_sees = [&](const Touch& touch) {
     return auto_sync_ && takes_tensors && !(pipe == Pipe::S && touch.is_global());
   };
-  for (const Touch& touch : touches) search(call, pipe, touch, compiler_sees(touch));
+  // Sources come last, and a race is plainer told as a read.
+  for (auto touch = touches.rbegin(); touch != touches.rend(); ++touch)
+    search(call, pipe, *touch, compiler_sees(*touch));
   for (const Touch& touch : touches) {
     if (pipe != Pipe::S || !compiler_sees(touch)) record(call, pipe, touch);
   }
@@ -110,7 +114,7 @@ bool PipeRaces::is_quiet_for_scalars(const Touch& bytes) {
   if (!auto_sync_) return false;
   for (LogMask left = logs_to_search(bytes, Pipe::S); left; left &= left - 1) {
     const int log = std::countr_zero(left);
-    const Epoch known = order_.known_to(Pipe::S).lanes[log % kLogsPerEffect];
+    const Epoch known = order_.known_to(Pipe::S)[Pipe(log % kLogsPerEffect)];
     if (logs_[log].may_overlap(bytes.hull, known) && logs_[log].find_conflict(bytes, Pipe::S, known)) {
       return false;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "belay/device/instruction.h"
@@ -48,6 +49,11 @@ struct Touch {
 inline Extent intersection(Extent a, Extent b) {
   std::byte* const begin = std::max(a.begin, b.begin);
   return {begin, std::max(begin, std::min(a.end, b.end))};
+}
+
+// An index into a table of 2^bits entries.
+inline size_t hash_of(const void* address, int bits) {
+  return reinterpret_cast<uintptr_t>(address) * 0x9e3779b97f4a7c15 >> (64 - bits);
 }
 
 // "UB[0, 4096)". Global offsets count from `base`.

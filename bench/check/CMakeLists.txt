@@ -1,0 +1,1 @@
+belay_add_benchmark(check ARCH 2201)
