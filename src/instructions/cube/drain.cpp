@@ -70,7 +70,12 @@ void issue_piece(const Call& call, ElementType type, const TypedRegion& src, con
                                       .overflow = overflow_of_drain(how.quantization.scale != Scale::None)};
   issue(Instruction{call, Pipe::FIX, 0, operands, column_scales ? 3U : 2U}, [=](Operands ready) {
     Requantization scaled = requantization;
-    if (ready.size() > 2) scaled.column_scales = ready[2].data<uint64_t>();
+    // The card takes all the scales first, so the results may overwrite them.
+    std::vector<uint64_t> scales;
+    if (ready.size() > 2) {
+      scales.assign(ready[2].data<uint64_t>(), ready[2].data<uint64_t>() + piece.n);
+      scaled.column_scales = scales.data();
+    }
     for (int64_t i = 0; i < how.batch.count; ++i) {
       const Matrix to{ready[0].data() + i * dst_step, type, piece.layout};
       const Sums sums{ready[1].data() + i * src_step, whole.type, whole.strip_rows};
