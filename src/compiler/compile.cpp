@@ -29,8 +29,9 @@ const Command kKernelCode = {"-std=c++17",
                              "-fexcess-precision=16",
                              "-Xclang",
                              "-fbfloat16-excess-precision=none"};
-const Command kKernelWarnings = {"-Wno-c++11-narrowing", "-Wno-unused-lambda-capture",
-                                 "-Wno-unused-local-typedef", "-Wno-pass-failed"};
+const Command kKernelWarnings = {"-Wno-c++11-narrowing", "-Wno-missing-template-arg-list-after-template-kw",
+                                 "-Wno-unused-lambda-capture", "-Wno-unused-local-typedef",
+                                 "-Wno-pass-failed"};
 
 // The folders that the vendor's compiler searches unasked.
 Command toolkit_search_options() {

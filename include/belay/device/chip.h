@@ -27,9 +27,10 @@ struct LocalSizes {
   constexpr uint32_t operator[](Space space) const { return kibibytes[static_cast<int>(space)] * 1024; }
 };
 
+// The fixpipe buffers are as large as CATLASS reserves them, which is more than the reference says.
 constexpr LocalSizes local_sizes(Arch arch) {
   return arch == Arch::Dav2201 ? LocalSizes{{192, 512, 64, 64, 128, 1, 7}}
-                               : LocalSizes{{248, 512, 64, 64, 256, 4, 7}};
+                               : LocalSizes{{248, 512, 64, 64, 256, 4, 16}};
 }
 
 struct Chip {

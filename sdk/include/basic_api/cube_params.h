@@ -7,6 +7,9 @@ namespace AscendC {
 
 constexpr int32_t PAD_SIZE = 4;
 
+template <class T>
+struct SizeOfBits : std::integral_constant<uint32_t, belay::storage_bits<T>> {};
+
 // The 950 has wider fields.
 struct Nd2NzParams {
   using Count = std::conditional_t<__NPU_ARCH__ == 3510, uint32_t, uint16_t>;

@@ -55,7 +55,7 @@ void issue_piece(const Call& call, ElementType type, const TypedRegion& src, con
   Operand operands[] = {
       operand("dst", mode.access(), piece.dst,
               footprint_of(type, piece.layout, piece.m, piece.n).repeated(how.batch.count, dst_step)),
-      cube_operand("src", Access::Read, first,
+      cube_operand(call, "src", Access::Read, first,
                    footprint_of(src.type, read, piece.m, piece.n).repeated(how.batch.count, src_step)),
       {}};
   if (column_scales)

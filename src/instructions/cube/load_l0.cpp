@@ -31,7 +31,8 @@ void issue_transposition(const Call& call, const Side& dst, const Side& src, Ele
     return footprint_of(type, side.layout, rows, columns).repeated(count, side.step * kFractalBytes);
   };
   issue(call, Pipe::MTE1, 0,
-        {cube_operand("dst", Access::Write, dst.region, bytes(dst)), reads("src", src.region, bytes(src))},
+        {cube_operand(call, "dst", Access::Write, dst.region, bytes(dst)),
+         reads("src", src.region, bytes(src))},
         [=](Operands operands) {
           for (int64_t i = 0; i < count; ++i) {
             copy_matrix({operands[0].data() + i * dst.step * kFractalBytes, type, dst.layout},
@@ -58,7 +59,7 @@ void load_fractal_line(const Call& call, const Region& dst, const Region& src, E
     const auto bytes = [&](int64_t step) {
       return Footprint::dense(kFractalBytes).repeated(line.count, step * kFractalBytes);
     };
-    return issue_copy(call, *pipe, cube_operand("dst", Access::Write, dst, bytes(line.dst_step)),
+    return issue_copy(call, *pipe, cube_operand(call, "dst", Access::Write, dst, bytes(line.dst_step)),
                       reads("src", first, bytes(line.src_step)));
   }
   if (!require(call, bits_of(type) == 16,
@@ -83,7 +84,7 @@ void load_fractal_grid(const Call& call, const Region& dst, const Region& src, E
     const auto bytes = [&](int64_t step) {
       return Footprint::dense(grid.rows * kFractalBytes).repeated(grid.columns, step * kFractalBytes);
     };
-    return issue_copy(call, *pipe, cube_operand("dst", Access::Write, dst, bytes(grid.dst_strip_step)),
+    return issue_copy(call, *pipe, cube_operand(call, "dst", Access::Write, dst, bytes(grid.dst_strip_step)),
                       reads("src", first, bytes(grid.src_strip_step)));
   }
   const bool is_wide = bits_of(type) == 32;
@@ -144,7 +145,7 @@ void load_sparse(const Call& call, const Region& dst, const Region& src, const R
   const uint64_t bytes = count * kFractalBytes, offset = dst.data - call.core->memory(Space::L0B).begin;
   std::byte* kept_indices = call.core->state<SideMemories>().sparse_indices;
   issue(call, Pipe::MTE1, 0,
-        {cube_operand("dst", Access::Write, dst, Footprint::dense(bytes)),
+        {cube_operand(call, "dst", Access::Write, dst, Footprint::dense(bytes)),
          reads("src", src.offset_by(first * kFractalBytes), Footprint::dense(bytes)),
          reads("idx", indices.offset_by(first * kFractalBytes / kShare), Footprint::dense(bytes / kShare))},
         [=](Operands operands) {

@@ -71,7 +71,7 @@ void fill_cube_input(const Call& call, const Region& dst, ElementType type, uint
     return;
   const int64_t unit = alignment_in(dst.space);
   const Footprint bytes = Footprint::dense(units * unit).repeated(repeats, (units + gap) * unit);
-  issue(call, is_l0 ? Pipe::MTE1 : Pipe::MTE2, 0, {cube_operand("dst", Access::Write, dst, bytes)},
+  issue(call, is_l0 ? Pipe::MTE1 : Pipe::MTE2, 0, {cube_operand(call, "dst", Access::Write, dst, bytes)},
         [=](Operands operands) {
           operands[0].footprint.for_each_range([&](int64_t offset, uint64_t size, uint64_t) {
             fill(type, size * 8 / bits_of(type), operands[0].data() + offset, &value);
@@ -89,14 +89,14 @@ void copy_to_table(const Call& call, const TypedRegion& dst, const TypedRegion& 
   const int64_t elements = length / bytes_of(src.type), dst_length = bytes_of(dst.type, elements);
   const int64_t dst_step = dst_length + dst_gap, src_step = length + src_gap;
   const Loop convert = convert_loop(dst.type, src.type);
-  issue(
-      call, dst.region.space == Space::BiasTable ? Pipe::MTE1 : Pipe::FIX, count * elements,
-      {cube_operand("dst", Access::Write, dst.region, Footprint::dense(dst_length).repeated(count, dst_step)),
-       reads("src", src.region, Footprint::dense(length).repeated(count, src_step))},
-      [=](Operands operands) {
-        for (int64_t i = 0; i < count; ++i)
-          convert(elements, operands[0].data() + i * dst_step, operands[1].data() + i * src_step);
-      });
+  issue(call, dst.region.space == Space::BiasTable ? Pipe::MTE1 : Pipe::FIX, count * elements,
+        {cube_operand(call, "dst", Access::Write, dst.region,
+                      Footprint::dense(dst_length).repeated(count, dst_step)),
+         reads("src", src.region, Footprint::dense(length).repeated(count, src_step))},
+        [=](Operands operands) {
+          for (int64_t i = 0; i < count; ++i)
+            convert(elements, operands[0].data() + i * dst_step, operands[1].data() + i * src_step);
+        });
 }
 
 }  // namespace

@@ -99,15 +99,17 @@ void multiply_fractals(const Call& call, const Region& dst, const TypedRegion& a
               offset_in_core(call, b.region) / SideMemories::kBytesPerIndexByte;
 
   Operand operands[] = {
-      operand("dst", product.accumulates ? Access::Update : Access::Write, dst,
-              Footprint::dense(strips * rows * kSumRowBytes), kSumsAlignment),
-      cube_operand("fm", Access::Read, a.region, footprint_of(a.type, product.a.layout, how.m, how.k)),
-      cube_operand("filter", Access::Read, b.region, footprint_of(b.type, product.b.layout, kept_k, how.n)),
+      cube_operand(call, "dst", product.accumulates ? Access::Update : Access::Write, dst,
+                   Footprint::dense(strips * rows * kSumRowBytes)),
+      cube_operand(call, "fm", Access::Read, a.region, footprint_of(a.type, product.a.layout, how.m, how.k)),
+      cube_operand(call, "filter", Access::Read, b.region,
+                   footprint_of(b.type, product.b.layout, kept_k, how.n)),
       {}};
+  operands[0].alignment = kSumsAlignment;
   if (how.start == Start::Bias) {
-    operands[3] =
-        cube_operand("bias", Access::Read, bias ? *bias : local_region(call, Space::BiasTable, uint64_t{0}),
-                     Footprint::dense(4 * how.n));
+    operands[3] = cube_operand(call, "bias", Access::Read,
+                               bias ? *bias : local_region(call, Space::BiasTable, uint64_t{0}),
+                               Footprint::dense(4 * how.n));
     if (!require_space(call, "bias", operands[3].region, Space::BiasTable)) return;
   }
   const int64_t first_row = offset_in_core(call, dst) / kSumRowBytes;

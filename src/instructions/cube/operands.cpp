@@ -7,6 +7,20 @@
 
 namespace belay {
 
+Operand cube_operand(const Call& call, const char* role, Access access, Region region,
+                     const Footprint& footprint) {
+  Operand made = operand(role, access, region, footprint, alignment_in(region.space));
+  if (region.space == Space::Global || region.buffer || !call.core->is_observed()) return made;
+  const Extent touched = made.extent(), memory = call.core->memory(region.space);
+  if (touched.end > region.bounds.end && touched.begin < region.bounds.end && memory.contains(touched))
+      [[unlikely]] {
+    report(call, Rule::OutOfBounds, Severity::Warning, "reaches {} bytes past the {} that {} was given in {}",
+           touched.end - region.bounds.end, region.bounds.size(), role, name_of(region.space));
+    made.region.bounds.end = memory.end;
+  }
+  return made;
+}
+
 Footprint footprint_of(ElementType type, const MatrixLayout& layout, int64_t rows, int64_t columns) {
   Footprint::Loop loops[4];
   int count = 0;

@@ -26,10 +26,10 @@ constexpr unsigned alignment_in(Space space) {
   }
 }
 
-inline Operand cube_operand(const char* role, Access access, const Region& region,
-                            const Footprint& footprint) {
-  return operand(role, access, region, footprint, alignment_in(region.space));
-}
+// The cube moves whole fractals, and programs that place tensors by hand often size them without the padding.
+// On the card that works unless something else lies there, so it gets a warning, and the access is made.
+Operand cube_operand(const Call& call, const char* role, Access access, Region region,
+                     const Footprint& footprint);
 
 // The bytes of a matrix. A block that it reaches into counts whole, unless it is the only one.
 Footprint footprint_of(ElementType type, const MatrixLayout& layout, int64_t rows, int64_t columns);

@@ -217,7 +217,8 @@ void unfold_image(const Call& call, const Region& dst, const Region& src, Elemen
                : reads("src", src.offset_by(offset), touched);
 
   issue(call, Pipe::MTE1, 0,
-        {cube_operand("dst", Access::Write, dst, footprint_of(type, layout, dst_rows, dst_columns)), source},
+        {cube_operand(call, "dst", Access::Write, dst, footprint_of(type, layout, dst_rows, dst_columns)),
+         source},
         [=](Operands operands) {
           thread_local Scratch unwrapped, upright;
           const std::byte* image = operands[1].data() - offset;

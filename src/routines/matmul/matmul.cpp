@@ -169,7 +169,7 @@ bool matmul_step_into(const Call& call, MatmulState& state, bool accumulates, co
   restart_if_fresh(state, progress);
   if (progress.steps == progress.blocks.size()) return false;
   const Block& block = progress.blocks[progress.steps++];
-  Operand sums = cube_operand("localCmatrix", accumulates ? Access::Update : Access::Write, l0c,
+  Operand sums = cube_operand(call, "localCmatrix", accumulates ? Access::Update : Access::Write, l0c,
                               Footprint::dense(sums_bytes(block)));
   full_barrier(call);
   if (announce({call, Pipe::M, 0, &sums, 1}))

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "op_common/op_host/util/fp16.h"
+
+namespace op {
+using Ops::Base::fp16_t;
+}
