@@ -55,6 +55,13 @@ function(belay_link_into_toolkit link target)
   file(CREATE_LINK "${target}" "${BELAY_TOOLKIT_DIR}/${link}" SYMBOLIC)
 endfunction()
 
+# The same for a TARGET that is given from the toolkit's root.
+function(belay_link_within_toolkit link target)
+  cmake_path(GET link PARENT_PATH folder)
+  file(RELATIVE_PATH target "/${folder}" "/${target}")
+  belay_link_into_toolkit("${link}" "${target}")
+endfunction()
+
 function(belay_lay_out_toolkit)
   file(REMOVE_RECURSE "${BELAY_TOOLKIT_DIR}/include")
   foreach(root "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/sdk/include")
@@ -77,9 +84,7 @@ function(belay_lay_out_toolkit)
 
   foreach(pair IN LISTS BELAY_TOOLKIT_LINKS)
     string(REGEX MATCH "(.*)=(.*)" pair "${pair}")
-    cmake_path(GET CMAKE_MATCH_1 PARENT_PATH folder)
-    file(RELATIVE_PATH target "/${folder}" "/${CMAKE_MATCH_2}")
-    belay_link_into_toolkit("${CMAKE_MATCH_1}" "${target}")
+    belay_link_within_toolkit("${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}")
   endforeach()
   foreach(name IN LISTS BELAY_ARCHIVE_ALIASES)
     # A linker script in place of an archive.
@@ -87,6 +92,7 @@ function(belay_lay_out_toolkit)
   endforeach()
 endfunction()
 belay_lay_out_toolkit()
+include("${CMAKE_CURRENT_LIST_DIR}/header_aliases.cmake")
 
 add_custom_target(toolkit ALL)
 add_dependencies(toolkit belay)

@@ -265,6 +265,7 @@ std::optional<std::string> Rewriter::rewrite(const Tokens& file) {
   rewrite_launches(file, options_, edits);
   rewrite_local_arrays(file, edits);
   remove_execution_spaces(file, edits);
+  retype_sequence_packs(file, edits);
   return edits.empty() ? std::nullopt : std::optional(edits.apply());
 }
 

@@ -71,6 +71,12 @@ TEST(Rewrite, RemovesExecutionSpaces) {
       words_of("inline int f(); ~A();\n#define DEVICE\n"));
 }
 
+TEST(Rewrite, GivesASequencesPackTheSequencesType) {
+  const std::string use = "template <class T, size_t N, size_t... Ns> struct Make<Seq<T, Ns...>, N> {};";
+  EXPECT_TRUE(holds(rewrite("template <class V, V... Vs> struct Seq {};" + use).text, "size_t N, T... Ns>"));
+  EXPECT_TRUE(holds(rewrite("template <class V, size_t... Vs> struct Seq {};" + use).text, use));
+}
+
 TEST(Rewrite, CapturesEveryNamedParameter) {
   const auto result = rewrite(
       "__global__ void k(GM_ADDR a, __gm__ Pair<int, T>* __restrict__ b, unsigned int, const ns::Tiling, "

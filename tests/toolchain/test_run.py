@@ -186,6 +186,24 @@ def test_a_finding_names_the_users_line_and_not_the_toolkits(project):
     assert "main.asc:5: error: [out-of-bounds]" in project.fail("belay", "run", "main.asc", status=66)
 
 
+def test_the_vendors_many_headers_are_there_by_name(project):
+    names = [
+        "kernel_operator_intf.h",
+        "basic_api/kernel_vec_intf.h",
+        "lib/math/erf.h",
+        "lib/matrix/matmul/tiling.h",
+    ]
+    includes = "".join(f'#include "{name}"\n' for name in names)
+    project.write(
+        {
+            "a.asc": includes + "AscendC::TPipe* pipe; TCubeTiling tiling;",
+            "b.asc": '#include "lib/math/eft.h"',
+        }
+    )
+    project.run("bisheng", "--npu-arch=dav-2201", "-fsyntax-only", "a.asc")
+    assert "not found" in project.fail("bisheng", "--npu-arch=dav-2201", "-fsyntax-only", "b.asc")
+
+
 def test_a_kernel_called_as_a_function_is_refused(project):
     project.write({"main.asc": STORE.replace("<<<1, 0, nullptr>>>", ""), "value.h": "#define VALUE 1"})
     assert "kernel store was called as a function" in project.fail("belay", "run", "main.asc")

@@ -1,0 +1,61 @@
+# The vendor splits its kernel API over hundreds of headers, and programs include many of them by name. Each
+# name is a link to the header that holds its content here. bisheng searches these after the real ones.
+
+# belay_alias_headers(TARGET PATTERN WORD...): each word, in place of the pattern's %, names TARGET.
+function(belay_alias_headers target pattern)
+  foreach(word IN LISTS ARGN)
+    string(REPLACE % "${word}" name "${pattern}")
+    belay_link_within_toolkit("include/aliases/${name}" "include/${target}")
+  endforeach()
+endfunction()
+
+# The high-level library has several headers for each routine.
+function(belay_alias_routines family)
+  foreach(pattern %.h %_utils.h kernel_operator_%_intf.h)
+    belay_alias_headers(kernel_operator.h adv_api/${family}/${pattern} ${ARGN})
+  endforeach()
+  foreach(pattern %_tiling.h %_tiling_intf.h)
+    belay_alias_headers(tiling/tiling_api.h adv_api/${family}/${pattern} ${ARGN})
+  endforeach()
+endfunction()
+
+belay_alias_headers(kernel_operator.h basic_api/kernel_%.h base_types basic_intf common cube_intf event log
+  macros operator_intf prof_trace_intf reg tensor tpipe type utils vec_intf)
+belay_alias_headers(kernel_operator.h basic_api/kernel_operator_%_intf.h atomic block_sync cache common conv2d
+  data_copy determine_compute_sync dump_tensor fixpipe gemm limits mm_bitmode mm proposal scalar set_atomic
+  swap_mem sys_var utils)
+belay_alias_headers(kernel_operator.h basic_api/kernel_operator_vec_%_intf.h bilinearinterpolation binary
+  binary_scalar brcb cmpsel createvecindex duplicate gather gather_mask mulcast reduce scatter ternary_scalar
+  transpose unary vconv vpadding)
+belay_alias_headers(kernel_operator.h basic_api/kernel_struct_%.h aipp binary brcb conv2d data_copy fixpipe
+  gather mm proposal transpose unary vdeq)
+belay_alias_headers(kernel_operator.h %.h utils/common_types utils/base/sys_constants utils/base/sys_macros
+  adv_api/utils/init_global_memory basic_api/reg_compute/kernel_reg_compute_utils)
+belay_alias_headers(kernel_operator_list_tensor_intf.h %/kernel_operator_list_tensor_intf.h basic_api)
+belay_alias_headers(adv_api/matmul_intf.h adv_api/matmul/%.h constant_tiling matmul_client tiling)
+belay_alias_headers(tiling/tiling_api.h adv_api/%.h tiling_api matmul/matmul_tiling_base matmul/matmul_tilingdata)
+belay_alias_headers(adv_api/matmul_intf.h adv_api/matrix/matmul/%.h matmul matmul_client tiling)
+belay_alias_headers(tiling/platform/platform_ascendc.h %/platform/platform_ascendc.h utils/tiling)
+belay_alias_headers(ascendc/host_api/tiling/template_argument.h %/template_argument.h tiling utils/tiling)
+belay_alias_headers(tikicpulib.h %.h stub_def kern_fwk)
+
+belay_alias_routines(activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax softmaxflash
+  softmaxflashv2 softmaxflashv3 softmaxgrad swiglu swish)
+belay_alias_routines(filter dropout)
+belay_alias_routines(index arithprogression)
+belay_alias_routines(math acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor
+  ceil clamp cos cosh cumsum digamma erf erfc exp floor fma fmod frac hypot is_finite is_inf is_nan lgamma log
+  logical_and logical_ands logical_not logical_or logical_ors logical_xor philox power rint round sign sin
+  sincos sinh tan tanh trunc where xor)
+belay_alias_routines(normalization batchnorm deepnorm groupnorm layernorm layernormgrad layernormgradbeta
+  normalize rmsnorm welfordfinalize)
+belay_alias_routines(pad broadcast pad)
+belay_alias_routines(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize
+  quantize)
+belay_alias_routines(reduce mean reduce reduce_xor_sum sum)
+belay_alias_routines(select selectwithbytesmask)
+belay_alias_routines(sort sort topk)
+belay_alias_routines(transpose confusion_transpose transdata)
+
+belay_link_within_toolkit(include/aliases/lib include/aliases/adv_api)
+belay_link_within_toolkit(include/aliases/ascendc/basic_api/interface include/aliases/basic_api)
