@@ -7,6 +7,7 @@ namespace {
 
 // Distinct accesses beyond this many are forgotten, oldest first. The card's queues are far shorter.
 constexpr size_t kMostKept = 1024;
+constexpr uint32_t kFirstLimit = 64;
 
 bool same_footprint(const Footprint& a, const Footprint& b) {
   if (a.run != b.run || a.length != b.length || a.loop_count != b.loop_count) return false;
@@ -40,10 +41,10 @@ const ByteSet& AccessLog::unordered_bytes(Pipe pipe, Epoch known) {
   if (index->known != known || index->indexed == 0) {
     index->bytes.clear();
     index->known = known;
-    index->indexed = std::ranges::upper_bound(entries_, known, {}, &Entry::epoch) - entries_.begin();
+    index->indexed = std::ranges::upper_bound(entries(), known, {}, &Entry::epoch) - entries().begin();
   }
-  for (; index->indexed < entries_.size(); ++index->indexed) {
-    for_each_range(entries_[index->indexed], [&](Extent range) { index->bytes.add(range); });
+  for (; index->indexed < size_; ++index->indexed) {
+    for_each_range(storage_[index->indexed], [&](Extent range) { index->bytes.add(range); });
   }
   return index->bytes;
 }
@@ -71,7 +72,7 @@ std::optional<AccessLog::Conflict> AccessLog::find_conflict(const Touch& touch, 
   }
   ByteSet touched;
   if (!touch.is_dense) touch.for_each_range([&](Extent range, uint64_t) { touched.add(range); });
-  for (auto entry = entries_.rbegin(); entry != entries_.rend() && entry->epoch > known; ++entry) {
+  for (auto entry = entries().rbegin(); entry != entries().rend() && entry->epoch > known; ++entry) {
     if (!entry->hull.overlaps(touch.hull)) continue;
     if (const auto conflict = compare(*entry, touch, touched)) return conflict;
   }
@@ -88,26 +89,32 @@ bool AccessLog::same_bytes(const Entry& a, const Entry& b) const {
 void AccessLog::compact() {
   constexpr int kSlotBits = 9;
   std::array<const Entry*, 1 << kSlotBits> seen{};
-  Entry* const end = entries_.data() + entries_.size();
+  Entry* const end = storage_.data() + size_;
   Entry* kept = end;
-  for (Entry* entry = end; entry != entries_.data() && size_t(end - kept) < kMostKept;) {
+  for (Entry* entry = end; entry != storage_.data() && size_t(end - kept) < kMostKept;) {
     --entry;
     const Entry*& slot = seen[hash_of(entry->hull.begin + (entry->hull.size() << 20), kSlotBits)];
     if (slot && same_bytes(*slot, *entry)) continue;
     *--kept = *entry;
     slot = kept;
   }
-  entries_.erase(entries_.begin(), entries_.begin() + (kept - entries_.data()));
+  size_ = end - kept;
+  std::memmove(storage_.data(), kept, size_ * sizeof(Entry));
 
   int32_t shape_count = 0;
-  for (Entry& entry : entries_) {
+  for (Entry& entry : entries()) {
     if (entry.shape < 0) continue;
     shapes_[shape_count] = shapes_[entry.shape];
     entry.shape = shape_count++;
   }
   shapes_.resize(shape_count);
-  limit_ = std::max(kFirstLimit, 2 * entries_.size());
   drop_indexes();
+}
+
+void AccessLog::make_room() {
+  if (size_ > 0) compact();
+  limit_ = std::max(kFirstLimit, 2 * size_);
+  if (storage_.size() < limit_) storage_.resize(limit_);
 }
 
 void AccessLog::drop_indexes() {
@@ -117,10 +124,11 @@ void AccessLog::drop_indexes() {
 }
 
 void AccessLog::clear() {
-  entries_.clear();
+  size_ = limit_ = 0;
+  begin_ = UINTPTR_MAX;
+  end_ = 0;
   shapes_.clear();
   latest_ = 0;
-  limit_ = kFirstLimit;
   drop_indexes();
 }
 

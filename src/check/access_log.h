@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "check/byte_set.h"
@@ -14,7 +15,7 @@ namespace belay {
 //
 // Synchronised code leaves only the last few unordered, and comparing hulls clears those. Footprints are
 // walked only when hulls overlap or many accesses are in flight.
-class AccessLog {
+class alignas(64) AccessLog {
  public:
   struct Entry {
     Extent hull;
@@ -31,18 +32,23 @@ class AccessLog {
   };
 
   void add(const Call& call, const Touch& touch, Epoch epoch) {
-    if (entries_.size() >= limit_) [[unlikely]]
-      compact();
-    entries_.push_back({touch.hull, call.site, call.api, epoch, touch.is_dense ? kDense : add_shape(touch)});
+    if (size_ == limit_) [[unlikely]]
+      make_room();
+    const int32_t shape = touch.is_dense ? kDense : add_shape(touch);
+    storage_[size_++] = {touch.hull, call.site, call.api, epoch, shape};
     latest_ = epoch;
+    begin_ = std::min(begin_, reinterpret_cast<uintptr_t>(touch.hull.begin));
+    end_ = std::max(end_, reinterpret_cast<uintptr_t>(touch.hull.end));
   }
 
   // Whether any entry after epoch `known` may share bytes with `hull`. Never wrongly false.
   bool may_overlap(Extent hull, Epoch known) const {
-    if (latest_ <= known) return false;
+    if (latest_ <= known || reinterpret_cast<uintptr_t>(hull.begin) >= end_ ||
+        reinterpret_cast<uintptr_t>(hull.end) <= begin_)
+      return false;
     if (is_crowded(known)) return true;
-    for (auto entry = entries_.rbegin(); entry != entries_.rend() && entry->epoch > known; ++entry) {
-      if (entry->hull.overlaps(hull)) return true;
+    for (size_t i = size_; i-- > 0 && storage_[i].epoch > known;) {
+      if (storage_[i].hull.overlaps(hull)) return true;
     }
     return false;
   }
@@ -55,7 +61,6 @@ class AccessLog {
  private:
   static constexpr int32_t kDense = -1;
   static constexpr int32_t kIndexed = -2;
-  static constexpr size_t kFirstLimit = 128;
 
   struct Shape {
     std::byte* data;
@@ -71,9 +76,11 @@ class AccessLog {
 
   bool is_crowded(Epoch known) const {
     constexpr size_t kLongestScan = 48;
-    return entries_.size() > kLongestScan && entries_[entries_.size() - kLongestScan].epoch > known;
+    return size_ > kLongestScan && storage_[size_ - kLongestScan].epoch > known;
   }
 
+  std::span<Entry> entries() { return {storage_.data(), size_}; }
+  void make_room();
   int32_t add_shape(const Touch& touch);
   template <class Visit>
   void for_each_range(const Entry& entry, const Visit& visit) const;
@@ -84,8 +91,10 @@ class AccessLog {
   void drop_indexes();
 
   Epoch latest_ = 0;
-  size_t limit_ = kFirstLimit;
-  std::vector<Entry> entries_;
+  uint32_t size_ = 0;
+  uint32_t limit_ = 0;                       // Of the size, before repeats are dropped.
+  uintptr_t begin_ = UINTPTR_MAX, end_ = 0;  // Around all entries.
+  std::vector<Entry> storage_;
   std::vector<Shape> shapes_;
   std::array<std::unique_ptr<Index>, kPipeCount> indexes_;
 };

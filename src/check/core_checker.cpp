@@ -132,24 +132,25 @@ class CoreChecker final : public CoreObserver {
 bool CoreChecker::on_instruction(const Instruction& instruction) {
   shortcut_count_ = 0;
   last_copy_in_ = {};
-  std::vector<Touch>& room = shadow_->touches;
-  if (room.size() < instruction.operand_count) room.resize(instruction.operand_count);
+  if (shadow_->touches.size() < instruction.operand_count) shadow_->touches.resize(instruction.operand_count);
+  Touch* const room = shadow_->touches.data();
   size_t count = 0;
   bool is_sound = true;
   for (const Operand& operand : instruction) {
-    Touch& touch = room[count] = Touch(operand);
+    Touch& touch = room[count];
+    touch.describe(operand);
     if (touch.hull.size() == 0) continue;
     is_sound &= shadow_->rules.admit(instruction.call, touch);
     ++count;
   }
-  const std::span<const Touch> touches(room.data(), count);
-  if (!is_sound || !admit_overlap(instruction, touches)) return false;
+  const std::span<const Touch> touches(room, count);
+  if (!is_sound || (instruction.pipe == Pipe::V && !admit_overlap(instruction, touches))) return false;
 
   shadow_->pipe_races.check_instruction(instruction, touches);
   definedness_->follow(instruction, touches, shadow_->rules);
   if (!has_peers_ || instruction.pipe == Pipe::V) return true;
   for (const Touch& touch : touches) {
-    if (touch.is_global()) {
+    if (touch.is_global) {
       shadow_->global_accesses.add_instruction(instruction, touch);
     } else if (instruction.pipe == Pipe::MTE2) {
       last_copy_in_ = touch.hull;
@@ -169,7 +170,7 @@ bool CoreChecker::check_scalar(const Call& call, const Region& region, uint32_t 
   if (access == Access::Read) definedness_->check_scalar_read(call, touch, shadow_->rules);
 
   Series* series = nullptr;
-  if (!touch.is_global()) {
+  if (!touch.is_global) {
     if (access == Access::Write) definedness_->define(touch.hull);
     if (access == Access::Update) definedness_->expose(touch.hull);
     if (access != Access::Write && std::exchange(last_copy_in_, {}).overlaps(touch.hull)) {

@@ -57,8 +57,8 @@ void Definedness::reset() {
 }
 
 inline bool Definedness::is_surely_defined(const Touch& touch) const {
-  if (!touch.is_global()) return defined_.contains(touch.hull);
-  return touch.allocation.begin == nullptr || seems_written(touch);
+  if (!touch.is_global) return defined_.contains(touch.hull);
+  return touch.allocation == nullptr || seems_written(touch);
 }
 
 // Visits each undefined stretch of the operand, with its position in the stream.
@@ -66,7 +66,7 @@ template <class Visit>
 void Definedness::for_each_undefined(const Touch& touch, const Visit& visit) const {
   touch.for_each_range([&](Extent range, uint64_t position) {
     const auto visit_gap = [&](Extent gap) { visit(gap, position + (gap.begin - range.begin)); };
-    if (touch.is_global()) {
+    if (touch.is_global) {
       for_each_unwritten(range, visit_gap);
     } else {
       defined_.for_each_gap(range, visit_gap);
@@ -79,7 +79,7 @@ Definedness::Origin Definedness::origin_of(const Call& call, const Touch& touch,
   for (auto spread = spreads_.rbegin(); spread != spreads_.rend(); ++spread) {
     if (spread->hull.contains(first_byte)) return spread->origin;
   }
-  if (touch.is_global())
+  if (touch.is_global)
     undefined.begin = std::max(touch.hull.begin, undefined.begin - as_number(undefined.begin) % kWordBytes);
   return {touch.space(), undefined, touch.base(), call.site, call.api};
 }
@@ -92,7 +92,7 @@ bool Definedness::all_depends_on_undefined(const Instruction& instruction,
   for (const Touch& touch : touches) {
     if (!touch.operand->is_read()) continue;
     ++sources;
-    undefined += !touch.is_global() && !defined_.intersects(touch.hull);
+    undefined += !touch.is_global && !defined_.intersects(touch.hull);
   }
   return instruction.pipe == Pipe::V ? undefined == sources : undefined > 0;
 }
@@ -121,10 +121,11 @@ std::optional<Definedness::Origin> Definedness::find_undefined_lanes(const Instr
   return origin;
 }
 
-// Marks the operand's bytes that depend on undefined lanes alone, and returns the first stretch of them.
-Extent Definedness::spread_to(const Touch& touch, uint64_t lanes, const Origin& origin) {
+// Marks the operand's bytes that depend on undefined lanes alone.
+Definedness::Reach Definedness::spread_to(const Touch& touch, uint64_t lanes, const Origin& origin) {
   const uint64_t length = touch.operand->footprint.length;
-  Extent first, hull;
+  Reach reach;
+  Extent hull;
   touch.for_each_range([&](Extent range, uint64_t position) {
     Extent left{as_address(position * lanes / length),
                 as_address(ceil_div((position + range.size()) * lanes, length))};
@@ -135,18 +136,19 @@ Extent Definedness::spread_to(const Touch& touch, uint64_t lanes, const Origin& 
                                                 stream + as_number(stop) * length / lanes});
       left.begin = stop;
       if (bytes.size() == 0) continue;
-      if (!first.begin) first = hull = bytes;
+      if (!reach.first.begin) reach.first = hull = bytes;
+      reach.only_ends_blocks &= bytes.size() < kBlockBytes && (bytes.end - stream) % kBlockBytes == 0;
       hull = {std::min(hull.begin, bytes.begin), std::max(hull.end, bytes.end)};
-      if (!touch.is_global()) exposed_.for_each_gap(bytes, [&](Extent gap) { defined_.remove(gap); });
+      if (!touch.is_global) exposed_.for_each_gap(bytes, [&](Extent gap) { defined_.remove(gap); });
     }
   });
-  if (first.begin && !touch.is_global()) {
+  if (reach.first.begin && !touch.is_global) {
     constexpr size_t kMostSpreads = 32;
     std::erase_if(spreads_, [&](const Spread& old) { return hull.contains(old.hull); });
     if (spreads_.size() == kMostSpreads) spreads_.erase(spreads_.begin());
     spreads_.push_back({hull, origin});
   }
-  return first;
+  return reach;
 }
 
 inline void Definedness::define(const Touch& touch) {
@@ -155,10 +157,10 @@ inline void Definedness::define(const Touch& touch) {
   touch.for_each_range([&](Extent range, uint64_t) { defined_.add(range); });
 }
 
-void Definedness::report_use(const Call& call, const std::string& use, const Origin& origin,
-                             const OperandRules& rules) {
+void Definedness::report_use(const Call& call, Severity severity, const std::string& use,
+                             const Origin& origin, const OperandRules& rules) {
   const std::string bytes = describe_bytes(origin.space, origin.bytes, origin.base);
-  Fault fault{Rule::Uninitialized, Severity::Error, call.site,
+  Fault fault{Rule::Uninitialized, severity, call.site,
               fmt::format("{} {}: {} was never written", call.api, use, bytes)};
   if (origin.site != call.site)
     fault.notes.push_back({origin.site, fmt::format("{} reads {}", origin.api, bytes)});
@@ -168,7 +170,7 @@ void Definedness::report_use(const Call& call, const std::string& use, const Ori
 
 // Looking at a tile's ends would wait for memory, so the next tile's are fetched a step ahead.
 inline void Definedness::prefetch_after(const Touch& touch) {
-  const std::byte*& previous = last_reads_[hash_of(touch.allocation.begin, kReadStreamBits)];
+  const std::byte*& previous = last_reads_[hash_of(touch.allocation, kReadStreamBits)];
   const uintptr_t next =
       2 * as_number(touch.hull.begin) - as_number(std::exchange(previous, touch.hull.begin));
   __builtin_prefetch(as_address(next));
@@ -180,27 +182,28 @@ void Definedness::follow(const Instruction& instruction, std::span<const Touch> 
   bool is_clean = true;
   for (const Touch& touch : touches) {
     if (!touch.operand->is_read()) continue;
-    if (touch.is_global()) prefetch_after(touch);
+    if (touch.is_global) prefetch_after(touch);
     is_clean = is_clean && is_surely_defined(touch);
   }
   const auto origin = is_clean ? std::nullopt : find_undefined_lanes(instruction, touches);
   for (const Touch& touch : touches) {
-    if (!touch.operand->is_written() || touch.operand->access == Access::Scratch) continue;
-    if (!touch.is_global()) define(touch);
+    if (touch.effect == Effect::Read || touch.operand->access == Access::Scratch) continue;
+    if (!touch.is_global) define(touch);
     if (!origin) [[likely]]
       continue;
-    const Extent undefined = spread_to(touch, std::max<uint64_t>(instruction.lanes, 1), *origin);
-    if (touch.is_global() && undefined.begin) {
-      report_use(instruction.call, "writes undefined bytes to " + describe_bytes(touch, undefined), *origin,
-                 rules);
-    }
+    const auto [first, only_ends_blocks] =
+        spread_to(touch, std::max<uint64_t>(instruction.lanes, 1), *origin);
+    if (!touch.is_global || !first.begin) continue;
+    // DataCopy moves whole blocks, so a short result has to take the rest of its block along.
+    report_use(instruction.call, only_ends_blocks ? Severity::Warning : Severity::Error,
+               "writes undefined bytes to " + describe_bytes(touch, first), *origin, rules);
   }
 }
 
 void Definedness::check_scalar_read(const Call& call, const Touch& touch, const OperandRules& rules) const {
-  if (is_surely_defined(touch) || (touch.is_global() && touch.hull.size() == 1)) return;
-  const Extent gap{touch.is_global() ? touch.hull.begin : defined_.first_absent(touch.hull), touch.hull.end};
-  report_use(call, "reads undefined bytes at " + describe_bytes(touch, touch.hull),
+  if (is_surely_defined(touch) || (touch.is_global && touch.hull.size() == 1)) return;
+  const Extent gap{touch.is_global ? touch.hull.begin : defined_.first_absent(touch.hull), touch.hull.end};
+  report_use(call, Severity::Error, "reads undefined bytes at " + describe_bytes(touch, touch.hull),
              origin_of(call, touch, gap), rules);
 }
 

@@ -36,6 +36,11 @@ class Definedness {
     const void* site;
     const char* api;
   };
+  // The undefined bytes that an instruction writes.
+  struct Reach {
+    Extent first;
+    bool only_ends_blocks = true;
+  };
   struct Spread {
     Extent hull;
     Origin origin;
@@ -48,9 +53,9 @@ class Definedness {
   Origin origin_of(const Call& call, const Touch& touch, Extent undefined) const;
   bool all_depends_on_undefined(const Instruction& instruction, std::span<const Touch> touches) const;
   std::optional<Origin> find_undefined_lanes(const Instruction& instruction, std::span<const Touch> touches);
-  Extent spread_to(const Touch& touch, uint64_t lanes, const Origin& origin);
+  Reach spread_to(const Touch& touch, uint64_t lanes, const Origin& origin);
   void define(const Touch& touch);
-  static void report_use(const Call& call, const std::string& use, const Origin& origin,
+  static void report_use(const Call& call, Severity severity, const std::string& use, const Origin& origin,
                          const OperandRules& rules);
 
   static constexpr int kReadStreamBits = 6;

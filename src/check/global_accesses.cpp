@@ -23,16 +23,16 @@ inline Series& GlobalAccesses::add(const Call& call, Pipe pipe, const Touch& tou
                                    Series::Role role) {
   const Epoch now = order_->now(pipe), view_number = order_->known_to(pipe).cross_core_waits();
   auto series = std::find_if(batch_.rbegin(), batch_.rend(), [&](const Series& s) {
-    return s.site == call.site && s.allocation == touch.allocation.begin && s.effect == touch.effect() &&
+    return s.site == call.site && s.allocation == touch.allocation && s.effect == touch.effect &&
            s.pipe == pipe && s.view_number == view_number && s.after_flag == after_flag_;
   });
   if (series == batch_.rend()) {
     batch_.push_back({call.site,
                       call.api,
-                      touch.allocation.begin,
+                      touch.allocation,
                       touch.base(),
                       pipe,
-                      touch.effect(),
+                      touch.effect,
                       is_cached,
                       after_flag_,
                       role,
@@ -54,18 +54,18 @@ inline Series& GlobalAccesses::add(const Call& call, Pipe pipe, const Touch& tou
 
 // On the scalar pipe these are atomics and accesses that bypass the cache: the tools for hand-made locks.
 void GlobalAccesses::add_instruction(const Instruction& instruction, const Touch& touch) {
-  const bool is_flag = instruction.pipe == Pipe::S && touch.effect() != Effect::Write;
-  if (is_flag && touch.effect() == Effect::Atomic && !std::exchange(used_scalar_atomic_, true)) {
+  const bool is_flag = instruction.pipe == Pipe::S && touch.effect != Effect::Write;
+  if (is_flag && touch.effect == Effect::Atomic && !std::exchange(used_scalar_atomic_, true)) {
     races_->note_hand_synchronised(*core_);
   }
   const Series& series = add(instruction.call, instruction.pipe, touch, false,
                              is_flag ? Series::Role::Flag : Series::Role::Data);
-  if (touch.effect() == Effect::Read) last_copy_ = {series.site, touch.hull, size_t(&series - batch_.data())};
+  if (touch.effect == Effect::Read) last_copy_ = {series.site, touch.hull, size_t(&series - batch_.data())};
 }
 
 // Without a flush the cache would never show another core's write, so only then can a load be polling.
 Series& GlobalAccesses::add_scalar(const Call& call, const Touch& touch) {
-  const bool is_store = touch.effect() == Effect::Write;
+  const bool is_store = touch.effect == Effect::Write;
   return add(call, Pipe::S, touch, is_store,
              !is_store && has_flushed_cache_ ? Series::Role::Flag : Series::Role::Data);
 }

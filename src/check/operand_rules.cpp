@@ -19,7 +19,7 @@ Extent reach(const Allocation& allocation, Access access) {
 // "DataCopy writes GM[0, 64) as dst"
 std::string describe_access(const Call& call, const Touch& touch) {
   const char* role = touch.operand->role;
-  return fmt::format("{} {} {}{}{}", call.api, wording_of(touch.effect()).does,
+  return fmt::format("{} {} {}{}{}", call.api, wording_of(touch.effect).does,
                      describe_bytes(touch, touch.hull), *role ? " as " : "", role);
 }
 
@@ -112,7 +112,7 @@ bool OperandRules::admit_global(const Call& call, Touch& touch) {
   };
   KnownAllocation& known = allocation_at(operand.region.bounds.begin);
   if (const auto& allocation = known.allocation) {
-    touch.allocation = allocation->extent;
+    touch.allocation = allocation->extent.begin;
     if (allocation->freed) [[unlikely]]
       return out_of_bounds(fmt::format(", in a freed allocation of {} bytes", allocation->extent.size()));
     if (!reach(*allocation, operand.access).contains(touch.hull)) [[unlikely]] {
@@ -158,7 +158,7 @@ bool OperandRules::admit_odd_local(const Call& call, const Touch& touch) const {
 }
 
 bool admit_overlap(const Instruction& instruction, std::span<const Touch> touches) {
-  if (instruction.pipe != Pipe::V || instruction.lanes == 0) return true;
+  if (instruction.lanes == 0) return true;
   for (const Touch& to : touches) {
     if (to.operand->access != Access::Write && to.operand->access != Access::Update) continue;
     for (const Touch& from : touches) {

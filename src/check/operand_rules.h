@@ -29,7 +29,7 @@ class OperandRules {
   bool admit(const Call& call, Touch& touch) {
     const Operand& operand = *touch.operand;
     const Region& region = operand.region;
-    if (touch.is_global()) return admit_global(call, touch);
+    if (touch.is_global) return admit_global(call, touch);
     const bool is_sound = region.bounds.contains(touch.hull) && !(region.buffer && region.buffer->released) &&
                           (reinterpret_cast<uintptr_t>(region.data) & (operand.alignment - 1)) == 0;
     return is_sound || admit_odd_local(call, touch);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <map>
 #include <vector>
 
 #include "check/clock.h"
@@ -14,7 +16,8 @@ class PipeOrder {
   void reset() {
     now_ = Clock::first_epochs();
     known_.fill({});
-    open_rounds_ = 0;
+    std::ranges::fill(channels_, ChannelState());
+    later_rounds_.clear();
   }
 
   Epoch now(Pipe pipe) const { return now_[pipe]; }
@@ -45,54 +48,33 @@ class PipeOrder {
     acquire(Pipe::S, clock);
   }
 
+  // Within a core, channels have small numbers and a round is one signal and one wait. Rounds are waited for
+  // in order, and seldom is more than one open.
   void signal(const Sync& sync) {
-    Round* round = find_round(sync);
-    if (!round) {
-      if (open_rounds_ == rounds_.size()) rounds_.emplace_back();
-      round = &rounds_[open_rounds_++];
-      round->clock = {};
-      round->key = key_of(sync);
-      round->waiters = sync.waiters;
-    }
-    round->clock.merge(release(sync.pipe));
+    if (sync.channel >= channels_.size()) [[unlikely]]
+      channels_.resize(sync.channel + 1);
+    ChannelState& channel = channels_[sync.channel];
+    (channel.open_rounds++ == 0 ? channel.oldest : later_rounds_.emplace(sync.channel, Clock())->second) =
+        release(sync.pipe);
   }
 
   void wait(const Sync& sync) {
-    Round* round = find_round(sync);
-    if (!round) return;
-    acquire(sync.pipe, round->clock);
-    if (--round->waiters > 0) return;
-    const Round& last = rounds_[--open_rounds_];
-    if (round == &last) return;
-    round->clock = last.clock;
-    round->key = last.key;
-    round->waiters = last.waiters;
+    ChannelState& channel = channels_[sync.channel];
+    acquire(sync.pipe, channel.oldest);
+    if (--channel.open_rounds > 0) [[unlikely]]
+      channel.oldest = later_rounds_.extract(later_rounds_.lower_bound(sync.channel)).mapped();
   }
 
  private:
-  struct Round {
-    Clock clock;
-    uint64_t key;
-    int waiters;
+  struct ChannelState {
+    Clock oldest;
+    uint32_t open_rounds = 0;
   };
-
-  // Not the two side by side, which would be read as one word just after being stored as two.
-  static uint64_t key_of(const Sync& sync) {
-    return uint64_t{sync.round} * 0x1'0000'0001 + (uint64_t{sync.channel} << 32);
-  }
-
-  Round* find_round(const Sync& sync) {
-    const uint64_t key = key_of(sync);
-    for (size_t i = open_rounds_; i-- > 0;) {
-      if (rounds_[i].key == key) return &rounds_[i];
-    }
-    return nullptr;
-  }
 
   Clock now_;
   std::array<Clock, kPipeCount> known_;
-  std::vector<Round> rounds_;
-  size_t open_rounds_ = 0;  // Signalled and not yet waited for: a handful.
+  std::vector<ChannelState> channels_;
+  std::multimap<uint32_t, Clock> later_rounds_;
 };
 
 }  // namespace belay

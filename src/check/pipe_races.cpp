@@ -40,8 +40,8 @@ inline PipeRaces::LogMask PipeRaces::logs_to_search(const Touch& touch, Pipe pip
   constexpr LogMask kConflicting[kEffectCount] = {0xffff00, 0xffffff, 0x00ffff};
   constexpr LogMask kEachEffect = 0x010101;
   const LogMask own = (self_ordered_pipes_ & bit_of(pipe)) * kEachEffect;
-  return used_logs_ & (kConflicting[static_cast<int>(touch.effect())] & ~own)
-                          << touch.is_global() * kLogsPerMemory;
+  return used_logs_ & (kConflicting[static_cast<int>(touch.effect)] & ~own)
+                          << touch.is_global * kLogsPerMemory;
 }
 
 inline void PipeRaces::search(const Call& call, Pipe pipe, const Touch& touch, bool compiler_sees) {
@@ -77,10 +77,10 @@ void PipeRaces::examine(const Call& call, Pipe pipe, const Touch& touch, bool co
                is_guess ? Severity::Warning : Severity::Error,
                call.site,
                fmt::format("{} ({}) {} {} while {} ({}) may still be {} it", call.api, name_of(pipe),
-                           wording_of(touch.effect()).does, describe_bytes(touch, found->bytes),
+                           wording_of(touch.effect).does, describe_bytes(touch, found->bytes),
                            found->entry->api, name_of(earlier), first.doing),
                {{found->entry->site,
-                 fmt::format("the {}{}", earlier_effect == touch.effect() ? "earlier " : "", first.noun)}},
+                 fmt::format("the {}{}", earlier_effect == touch.effect ? "earlier " : "", first.noun)}},
                advice_for(*call.core, earlier, earlier_effect, pipe)});
   // Going on as if the advice were followed makes one missing flag one finding.
   if (!is_guess) order_.order(earlier, pipe);
@@ -94,7 +94,7 @@ void PipeRaces::check_instruction(const Instruction& instruction, std::span<cons
 
   // Scalar atomics and accesses that bypass the cache are not among those that the compiler synchronises.
   const auto compiler_sees = [&](const Touch& touch) {
-    return auto_sync_ && takes_tensors && !(pipe == Pipe::S && touch.is_global());
+    return auto_sync_ && takes_tensors && !(pipe == Pipe::S && touch.is_global);
   };
   // Sources come last, and a race is plainer told as a read.
   for (auto touch = touches.rbegin(); touch != touches.rend(); ++touch)

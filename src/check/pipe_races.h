@@ -31,7 +31,7 @@ class PipeRaces {
   static constexpr int kLogsPerMemory = 32;
 
   static int log_index(const Touch& touch, Pipe pipe) {
-    return touch.is_global() * kLogsPerMemory + static_cast<int>(touch.effect()) * kLogsPerEffect +
+    return touch.is_global * kLogsPerMemory + static_cast<int>(touch.effect) * kLogsPerEffect +
            static_cast<int>(pipe);
   }
   LogMask logs_to_search(const Touch& touch, Pipe pipe) const;

@@ -22,18 +22,27 @@ struct Touch {
   const Operand* operand;
   Extent hull;
   bool is_dense;
-  // For global memory, the allocation; all null for memory that the runtime did not allocate.
-  Extent allocation;
+  bool is_global;
+  Effect effect;
+  // Where the global allocation starts; null for memory that the runtime did not allocate.
+  std::byte* allocation;
 
   Touch() = default;
-  explicit Touch(const Operand& operand)
-      : operand(&operand), hull(operand.extent()), is_dense(operand.footprint.is_dense()) {}
+  explicit Touch(const Operand& operand) { describe(operand); }
+
+  __attribute__((always_inline)) void describe(const Operand& described) {
+    operand = &described;
+    is_dense = described.footprint.is_dense();
+    hull = is_dense ? Extent{described.data(), described.data() + described.footprint.length}
+                    : described.extent();
+    is_global = described.region.space == Space::Global;
+    effect = effect_of(described.access);
+    allocation = nullptr;
+  }
 
   Space space() const { return operand->region.space; }
-  bool is_global() const { return space() == Space::Global; }
-  Effect effect() const { return effect_of(operand->access); }
   // The address from which messages count global offsets.
-  std::byte* base() const { return allocation.begin ? allocation.begin : operand->region.bounds.begin; }
+  std::byte* base() const { return allocation ? allocation : operand->region.bounds.begin; }
 
   // Visits each stretch of touched bytes, with its position in the operand's stream.
   template <class Visit>
