@@ -27,6 +27,7 @@
 #include "basic_api/tensor.h"
 #include "basic_api/tensor_operators.h"
 #include "basic_api/transpose.h"
+#include "basic_api/utils.h"
 #include "basic_api/vector_cast.h"
 #include "basic_api/vector_compound.h"
 #include "basic_api/vector_registers.h"

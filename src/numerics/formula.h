@@ -35,6 +35,15 @@ class Formula {
 
   void operator()(size_t count, std::byte* destination, const Source (&inputs)[kMaxInputs]) const;
 
+  // As for a Loop.
+  bool suits_rows(size_t length) const { return step_count_ == 1 && steps_[0].loop.suits_rows(length); }
+  void run_rows(size_t rows, size_t length, std::byte* destination, size_t pitch,
+                const Source (&inputs)[kMaxInputs], const size_t (&pitches)[kMaxInputs]) const {
+    const auto& [a, b, c] = steps_[0].sources;
+    steps_[0].loop.run_rows(rows, length, destination, {inputs[a], inputs[b], inputs[c]},
+                            {pitch, pitches[a], pitches[b], pitches[c]});
+  }
+
   bool is_single_loop() const { return step_count_ == 1; }
   // Calls `use(loop, sources)` for a formula that is a single loop.
   template <class Use>

@@ -1,6 +1,7 @@
 #include "belay/numerics/loops.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "numerics/loop_body.h"
@@ -68,6 +69,19 @@ Cursor array_cursor(const LoopBody& body, unsigned source, const void* data) {
   return {static_cast<const std::byte*>(data), (size_t{body.source_bits[source]} << body.log2_step) / 8};
 }
 
+struct Cursors {
+  Cursors(const LoopBody& body, const Source (&sources)[3], unsigned lanes_per_element) {
+    for (unsigned i = 0; i < 3 && body.source_bits[i]; ++i) {
+      if (sources[i].is_scalar)
+        fill_step(scalars[i], sources[i].data, body.source_bits[i] * lanes_per_element);
+      each[i] = sources[i].is_scalar ? Cursor{scalars[i], 0} : array_cursor(body, i, sources[i].data);
+    }
+  }
+
+  alignas(64) StepBuffer scalars[3];
+  Cursor each[3] = {};
+};
+
 }  // namespace
 
 unsigned Loop::result_bits() const { return bodies_[stage_count_ - 1]->result_bits * lanes_per_element_; }
@@ -79,19 +93,14 @@ unsigned Loop::source_bits(unsigned source) const {
 void Loop::run(size_t count, std::byte* destination, const Source (&sources)[3]) const {
   const LoopBody& first = *bodies_[0];
   const size_t lanes = count * lanes_per_element_;
-  alignas(64) StepBuffer scalars[3];
-  Cursor cursors[3] = {};
-  for (unsigned i = 0; i < 3 && first.source_bits[i]; ++i) {
-    if (sources[i].is_scalar) fill_step(scalars[i], sources[i].data, source_bits(i));
-    cursors[i] = sources[i].is_scalar ? Cursor{scalars[i], 0} : array_cursor(first, i, sources[i].data);
-  }
-  if (stage_count_ == 1) return run_stage(first, modes_[0], lanes, destination, cursors);
+  Cursors cursors(first, sources, lanes_per_element_);
+  if (stage_count_ == 1) return run_stage(first, modes_[0], lanes, destination, cursors.each);
 
   alignas(64) std::byte between[2][kChunkLanes * sizeof(double)];
   for (size_t done = 0; done < lanes; done += kChunkLanes) {
     const size_t chunk = std::min(kChunkLanes, lanes - done);
-    run_stage(first, modes_[0], chunk, between[0], cursors);
-    for (Cursor& cursor : cursors) cursor.data += (kChunkLanes >> first.log2_step) * cursor.stride;
+    run_stage(first, modes_[0], chunk, between[0], cursors.each);
+    for (Cursor& cursor : cursors.each) cursor.data += (kChunkLanes >> first.log2_step) * cursor.stride;
     for (int stage = 1; stage < stage_count_; ++stage) {
       const LoopBody& body = *bodies_[stage];
       const Cursor previous = array_cursor(body, 0, between[(stage - 1) % 2]);
@@ -99,6 +108,20 @@ void Loop::run(size_t count, std::byte* destination, const Source (&sources)[3])
           stage + 1 == stage_count_ ? destination + done * body.result_bits / 8 : between[stage % 2];
       run_stage(body, modes_[stage], chunk, result, &previous);
     }
+  }
+}
+
+bool Loop::suits_rows(size_t length) const {
+  return stage_count_ == 1 && lanes_per_element_ == 1 && std::countr_zero(length) >= bodies_[0]->log2_step;
+}
+
+void Loop::run_rows(size_t rows, size_t length, std::byte* destination, const Source (&sources)[3],
+                    const size_t (&pitches)[4]) const {
+  const LoopBody& body = *bodies_[0];
+  Cursors cursors(body, sources, 1);
+  for (; rows > 0; --rows, destination += pitches[0]) {
+    body.run(length >> body.log2_step, destination, cursors.each, modes_[0]);
+    for (unsigned i = 0; i < 3; ++i) cursors.each[i].data += cursors.each[i].stride ? pitches[i + 1] : 0;
   }
 }
 

@@ -70,6 +70,12 @@ class Loop {
   }
   void run(size_t count, std::byte* destination, const Source (&sources)[3]) const;
 
+  // Whether run_rows can take rows of this length. It costs much less for each than a call would.
+  bool suits_rows(size_t length) const;
+  // Works through the rows in order. The pitches are in bytes: the destination's, then the sources'.
+  void run_rows(size_t rows, size_t length, std::byte* destination, const Source (&sources)[3],
+                const size_t (&pitches)[4]) const;
+
  private:
   static constexpr int kMaxStages = 4;
 

@@ -28,6 +28,11 @@ void elementwise(const Call& call, Op op, const Coverage& coverage, const Vector
   const Repeats repeats = resolve(call, coverage, bits_of(type));
   if (repeats.is_empty() || !has_valid_shift(call, op, b)) return;
 
+  const ControlRegister control = control_register(call);
+  const Overflow overflow = control.arithmetic_overflow(type);
+  if (arity_of(op) < 3 && real_type_of(a.type) == real_type_of(destination.type))
+    return issue_loop(call, repeats, arithmetic_loop(op, type, overflow), destination, a, b);
+
   Lanewise instruction(call, repeats);
   Formula& formula = instruction.formula();
   const auto read = [&](const char* role, const VectorArgument& source) {
@@ -38,8 +43,6 @@ void elementwise(const Call& call, Op op, const Coverage& coverage, const Vector
   const bool has_one_source = b.kind != Kind::Tensor && c.kind != Kind::Tensor;
   const Value x = read(has_one_source ? "src" : "src0", a), y = read("src1", b), z = read("src1", c);
 
-  const ControlRegister control = control_register(call);
-  const Overflow overflow = control.arithmetic_overflow(type);
   Value result;
   if (arity_of(op) == 3 && is_a2(call)) {
     // The A2 rounds the product.
@@ -53,7 +56,6 @@ void elementwise(const Call& call, Op op, const Coverage& coverage, const Vector
   } else {
     result = formula.apply(op, overflow, x, y, z);
   }
-  if (op == Op::Abs) result.type = real_type_of(type);
   formula.convert(result, destination.type, narrowing, control.cast_overflow(destination.type));
   instruction.issue();
 }
@@ -87,12 +89,8 @@ void duplicate(const Call& call, const Coverage& coverage, const VectorArgument&
     return duplicate(call, counted(coverage.count - coverage.count / 2), bytes, pair);
   }
   const Repeats repeats = resolve(call, coverage, bits_of(destination.type));
-  if (repeats.is_empty()) return;
-  Lanewise instruction(call, repeats);
-  instruction.write(destination);
-  instruction.formula().apply(convert_loop(value.type, value.type), value.type,
-                              instruction.read("src", value));
-  instruction.issue();
+  if (!repeats.is_empty())
+    issue_loop(call, repeats, convert_loop(value.type, value.type), destination, value);
 }
 
 void count_from(const Call& call, const Coverage& coverage, const VectorArgument& destination,

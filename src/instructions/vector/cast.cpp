@@ -75,12 +75,9 @@ void cast(const Call& call, uint8_t mode, const Coverage& coverage, const Vector
   // Widening an integer always saturates, so a negative one becomes an unsigned 0.
   const bool widens = is_integer(to) && is_integer(from) && bits_of(to) > bits_of(from);
   const Overflow overflow = widens ? Overflow::Saturate : control_register(call).cast_overflow(to);
-  Lanewise instruction(call, repeats);
-  instruction.write(destination);
-  instruction.formula().apply(
-      to == from ? round_loop(to, rounding) : convert_loop(to, from, rounding, overflow), to,
-      instruction.read("src", source));
-  instruction.issue();
+  issue_loop(call, repeats,
+             to == from ? round_loop(to, rounding) : convert_loop(to, from, rounding, overflow), destination,
+             source);
 }
 
 void set_dequant_scale(const Call& call, uint64_t bits) { vector_registers(call).dequant_scale = bits; }

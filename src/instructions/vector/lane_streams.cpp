@@ -14,8 +14,8 @@ namespace belay {
 namespace {
 
 constexpr size_t kStagingBytes = 4096;
-// Rows are copied in whole blocks, so the last may run over.
-using Staging = std::byte[kStagingBytes + kBlockBytes];
+// Rows are copied in whole blocks, so the last may run over. Two blocks keep an array of these aligned.
+using Staging = std::byte[kStagingBytes + 2 * kBlockBytes];
 
 // Repeats that run together.
 struct Rows {
@@ -28,9 +28,11 @@ struct Rows {
   uint32_t active_bytes(const LaneStream& stream) const { return ceil_div(active_lanes * stream.bits, 8); }
   std::byte* start(const LaneStream& stream) const { return stream.data + first * stream.repeat_stride; }
 
+  bool has_dense_rows(const LaneStream& stream) const {
+    return lanes == active_lanes && (stream.block_stride == kBlockBytes || bytes(stream) <= kBlockBytes);
+  }
   bool is_dense(const LaneStream& stream) const {
-    return lanes == active_lanes && (stream.block_stride == kBlockBytes || bytes(stream) <= kBlockBytes) &&
-           (count == 1 || stream.repeat_stride == bytes(stream));
+    return has_dense_rows(stream) && (count == 1 || stream.repeat_stride == bytes(stream));
   }
 };
 
@@ -59,9 +61,12 @@ struct WriteMask {
     } else if (repeats.is_leading()) {
       std::memset(bytes, 0xFF, length);
       whole_bytes = length - length % kBlockBytes;
+    } else if (stream.bits == 4) {
+      for (uint32_t i = 0; i < length; ++i) bytes[i] = repeats.mask[2 * i] ? 0xFF : 0;
     } else {
-      const int log2_bits = std::countr_zero(stream.bits);
-      for (uint32_t i = 0; i < length; ++i) bytes[i] = repeats.mask[8 * i >> log2_bits] ? 0xFF : 0;
+      const uint64_t ones = ~uint64_t{0}, zeros = 0;
+      select_loop(integer_type(stream.bits, false))(repeats.lanes, bytes, scalar(&ones), scalar(&zeros),
+                                                    repeats.mask.words);
     }
   }
 
@@ -121,32 +126,43 @@ class Runner {
 
   // Runs the repeats [first, end), each on `active_lanes`.
   void run(uint64_t first, uint64_t end, uint32_t active_lanes) {
-    const uint32_t lanes = narrowest_ < 8 ? round_up(active_lanes, 8u) : active_lanes;
-    const uint64_t batch = overlap_ == Overlap::Harmless ? 8 * kStagingBytes / (lanes * widest_) : 1;
+    Rows rows = {first, 1, active_lanes, narrowest_ < 8 ? round_up(active_lanes, 8u) : active_lanes};
+    const bool writes_all = !repeats_.is_masked || (repeats_.is_leading() && destination_.bits > 1);
+    can_write_in_place_ =
+        writes_all && overlap_ != Overlap::Unpredictable && rows.has_dense_rows(destination_);
+    goes_row_by_row_ = can_write_in_place_ && formula_.suits_rows(rows.lanes);
+    const bool can_batch = goes_row_by_row_ || overlap_ == Overlap::Harmless;
+    const uint32_t batch = can_batch ? 8 * kStagingBytes / (rows.lanes * widest_) : 1;
     mask_.reset();
-    for (; first < end; first += batch)
-      run({first, static_cast<uint32_t>(std::min(batch, end - first)), active_lanes, lanes});
+    for (; rows.first < end; rows.first += batch) {
+      rows.count = std::min<uint64_t>(batch, end - rows.first);
+      run(rows);
+    }
   }
 
  private:
   void run(const Rows& rows) {
     alignas(64) Staging staged[Formula::kMaxInputs], result;
     Source inputs[Formula::kMaxInputs];
+    size_t pitches[Formula::kMaxInputs] = {};
     for (size_t i = 0; i < sources_.size(); ++i) {
       const LaneStream& source = sources_[i];
       if (source.is_scalar) {
         inputs[i] = scalar(source.data);
-      } else if (rows.is_dense(source)) {
+      } else if (goes_row_by_row_ ? rows.has_dense_rows(source) : rows.is_dense(source)) {
         inputs[i] = rows.start(source);
+        pitches[i] = source.repeat_stride;
       } else {
         gather(source, rows, staged[i]);
         inputs[i] = staged[i];
+        pitches[i] = rows.bytes(source);
       }
     }
+    std::byte* const start = rows.start(destination_);
+    if (goes_row_by_row_)
+      return formula_.run_rows(rows.count, rows.lanes, start, destination_.repeat_stride, inputs, pitches);
     const size_t count = size_t{rows.count} * rows.lanes;
-    const bool writes_all = !repeats_.is_masked || (is_leading_ && destination_.bits > 1);
-    if (writes_all && overlap_ != Overlap::Unpredictable && rows.is_dense(destination_))
-      return formula_(count, rows.start(destination_), inputs);
+    if (can_write_in_place_ && rows.is_dense(destination_)) return formula_(count, start, inputs);
 
     formula_(count, result, inputs);
     if (!mask_) mask_.emplace(repeats_, rows, destination_);
@@ -159,7 +175,8 @@ class Runner {
   Overlap overlap_;
   const LaneStream& destination_;
   std::span<const LaneStream> sources_;
-  bool is_leading_ = repeats_.is_leading();
+  bool can_write_in_place_ = false;
+  bool goes_row_by_row_ = false;
   uint8_t narrowest_, widest_;
   std::optional<WriteMask> mask_;
 };

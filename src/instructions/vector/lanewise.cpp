@@ -6,24 +6,81 @@
 
 namespace belay {
 
+namespace {
+
 using Kind = VectorArgument::Kind;
+
+// Between dense operands, a loop that runs forwards then never overwrites what it has yet to read.
+bool trails(Extent written, Extent read) { return written.begin <= read.begin && written.end <= read.end; }
+
+// Fills in only what a dense operand needs. False if the argument is not a dense tensor in UB.
+bool describe_dense(Operand& operand, const char* role, Access access, const VectorArgument& tensor,
+                    const Repeats& repeats) {
+  const unsigned bits = bits_of(tensor.type);
+  const bool has_no_gaps =
+      tensor.strides.block == 1 &&
+      (repeats.times == 1 || tensor.strides.repeat * 8 * kBlockBytes == repeats.lanes * bits);
+  operand.role = role;
+  operand.access = access;
+  operand.alignment = kBlockBytes;
+  operand.region = tensor.region;
+  operand.footprint.run = operand.footprint.length = ceil_div(repeats.count * bits, 8u);
+  operand.footprint.offsets = nullptr;
+  operand.footprint.loop_count = operand.footprint.lane_bytes = 0;
+  return tensor.kind == Kind::Tensor && tensor.region.space == Space::UB &&
+         (repeats.is_contiguous || has_no_gaps);
+}
+
+// Runs the loop at once, with nothing copied for later. False if the general way must be taken.
+bool issue_dense(const Call& call, const Repeats& repeats, const Loop& loop,
+                 const VectorArgument& destination, const VectorArgument* const (&sources)[2],
+                 const char* const (&roles)[2]) {
+  union Unset {
+    Unset() {}
+    Operand operands[3];
+  } all;
+  if (repeats.is_masked || !loop || call.core->pipes().is_stalled(Pipe::V) ||
+      !describe_dense(all.operands[0], "dst", Access::Write, destination, repeats))
+    return false;
+  const auto extent = [&](unsigned i) {
+    return Extent{all.operands[i].data(), all.operands[i].data() + all.operands[i].footprint.length};
+  };
+  unsigned count = 1;
+  for (unsigned i = 0; i < 2; ++i) {
+    const VectorArgument& source = *sources[i];
+    if (source.kind == Kind::Absent || source.kind == Kind::Immediate) continue;
+    if (!describe_dense(all.operands[count], roles[i], Access::Read, source, repeats) ||
+        (extent(0).overlaps(extent(count)) && !trails(extent(0), extent(count))))
+      return false;
+    ++count;
+  }
+  if (!call.core->admit({call, Pipe::V, repeats.count, all.operands, count})) return true;
+  const auto source = [&](unsigned i, unsigned operand) {
+    return sources[i]->kind == Kind::Tensor ? Source(all.operands[operand].data())
+                                            : scalar(&sources[i]->immediate);
+  };
+  loop(repeats.count, all.operands[0].data(), source(0, 1), source(1, count - 1));
+  return true;
+}
+
+}  // namespace
+
+void issue_loop(const Call& call, const Repeats& repeats, const Loop& loop, const VectorArgument& destination,
+                const VectorArgument& a, const VectorArgument& b) {
+  const char* const roles[] = {b.kind == Kind::Tensor ? "src0" : "src", "src1"};
+  if (issue_dense(call, repeats, loop, destination, {&a, &b}, roles)) return;
+  Lanewise instruction(call, repeats);
+  instruction.write(destination);
+  const Formula::Value x = instruction.read(roles[0], a), y = instruction.read(roles[1], b);
+  instruction.formula().apply(loop, destination.type, x, y);
+  instruction.issue();
+}
 
 int8_t Lanewise::add_operand(const char* role, Access access, const Region& region,
                              const Footprint& footprint, unsigned alignment) {
   is_valid_ = is_valid_ && require_space(call_, role, region, Space::UB);
-  Operand& operand = operands_[operand_count_];
-  operand.role = role;
-  operand.access = access;
-  operand.alignment = alignment;
-  operand.region = region;
-  if (footprint.is_dense()) {
-    operand.footprint.run = operand.footprint.length = footprint.length;
-    operand.footprint.offsets = nullptr;
-    operand.footprint.loop_count = operand.footprint.lane_bytes = 0;
-  } else {
-    operand.footprint = footprint;
-    work_.is_dense = false;
-  }
+  operands_[operand_count_] = operand(role, access, region, footprint, alignment);
+  work_.is_dense &= footprint.is_dense();
   return static_cast<int8_t>(operand_count_++);
 }
 
@@ -105,14 +162,15 @@ void Lanewise::spoil(const Region& space, uint64_t bytes) {
 Overlap Lanewise::find_overlap() const {
   if (work_.operand_of[0] == kNoOperand) return Overlap::Harmless;
   const LaneStream& to = work_.streams[0];
-  const Extent written = operands_[0].extent();
   Overlap overlap = Overlap::Harmless;
   for (unsigned i = 1; i < work_.stream_count; ++i) {
     const LaneStream& from = work_.streams[i];
     if (work_.operand_of[i] == kNoOperand || from.is_scalar) continue;
-    const Extent read = operands_[work_.operand_of[i]].extent();
+    const Operand& source = operands_[work_.operand_of[i]];
+    if (!source.region.bounds.overlaps(operands_[0].region.bounds)) continue;
+    const Extent read = source.extent(), written = operands_[0].extent();
     if (!read.overlaps(written)) continue;
-    if (work_.is_dense && written.begin <= read.begin && written.end <= read.end) continue;
+    if (work_.is_dense && trails(written, read)) continue;
     const bool is_in_place = read.begin == written.begin && from.bits == to.bits && to.block_stride != 0 &&
                              from.block_stride == to.block_stride && from.repeat_stride == to.repeat_stride;
     if (!is_in_place) return Overlap::Unpredictable;

@@ -71,4 +71,9 @@ class Lanewise {
   };
 };
 
+// Issues one loop over tensors and immediates, each of which may be absent but the first. Most instructions
+// are of this kind, and while their operands are dense it takes a fraction of the time to set them up.
+void issue_loop(const Call& call, const Repeats& repeats, const Loop& loop, const VectorArgument& destination,
+                const VectorArgument& a, const VectorArgument& b = kNoArgument);
+
 }  // namespace belay

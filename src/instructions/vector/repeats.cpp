@@ -66,7 +66,10 @@ Repeats unmasked_repeats(uint64_t count, unsigned widest_bits, bool is_contiguou
   // Widths are powers of two, and every instruction comes this way: shift rather than divide.
   const int log2_lanes = std::countr_zero(8 * kRepeatBytes) - std::countr_zero(std::max(widest_bits, 8u));
   const uint32_t lanes = 1u << log2_lanes;
-  return {count, (count + lanes - 1) >> log2_lanes, lanes, false, is_contiguous, leading_lanes(lanes)};
+  const auto ones_if = [](bool holds) { return -uint64_t{holds}; };
+  const LaneMask all = {{~uint64_t{0} >> (64 - std::min(lanes, 64u)), ones_if(lanes > 64),
+                         ones_if(lanes > 128), ones_if(lanes > 128)}};
+  return {count, (count + lanes - 1) >> log2_lanes, lanes, false, is_contiguous, all};
 }
 
 Repeats resolve(const Call& call, const Coverage& coverage, unsigned widest_bits) {
