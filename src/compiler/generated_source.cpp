@@ -88,7 +88,7 @@ void write_launcher_header(const KernelDefinition& kernel, const fs::path& folde
 #include <cstddef>
 #include <cstdint>
 
-#include "acl/acl_base.h"
+#include <acl/acl_base.h>
 
 #ifndef ACLRT_LAUNCH_KERNEL
 #define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel

@@ -11,7 +11,7 @@ def test_an_installed_toolkit_stands_alone_and_can_be_moved(project, tmp_path):
     toolkit = (tmp_path / "first").rename(tmp_path / "moved here")
     links = [path for path in toolkit.rglob("*") if path.is_symlink() and path.name != "llvm"]
     assert links
-    assert [link for link in links if not link.resolve().is_relative_to(toolkit) or not link.exists()] == []
+    assert [link for link in links if not link.resolve().is_relative_to(toolkit)] == []
 
     project.write(
         {

@@ -87,8 +87,8 @@ def test_the_legacy_form_generates_launchers_and_binaries(project):
             ascendc_fatbin_library(binary binary.cpp)
             add_executable(demo main.cpp)
             target_compile_options(demo PRIVATE -std=c++11 -D_GLIBCXX_USE_CXX11_ABI=0)
-            target_link_libraries(demo PRIVATE host_intf_pub kernels ascendalog
-                                  -Wl,--whole-archive ${ASCEND_CANN_PACKAGE_PATH}/lib64/libtiling_api.a -Wl,--no-whole-archive)
+            target_link_libraries(demo PRIVATE host_intf_pub kernels ascendalog -Wl,--whole-archive
+                ${ASCEND_CANN_PACKAGE_PATH}/lib64/libtiling_api.a -Wl,--no-whole-archive)
         """,
             "include/tiling.h": "struct Tiling { int add; };",
             "kernels.cpp": """
@@ -98,7 +98,8 @@ def test_the_legacy_form_generates_launchers_and_binaries(project):
                 __gm__ T* out, short value, GM_ADDR workspace, Tiling tiling) { \\
               *out = value + tiling.add + (workspace ? workspace - GetSysWorkSpacePtr() : 0); } }
             DEFINE(int)
-            void fill(void* out) { Tiling tiling{1}; ops::fill_int<<<1, nullptr, nullptr>>>(out, 2, out, &tiling); }
+            void fill(void* out) { Tiling tiling{1};
+              ops::fill_int<<<1, nullptr, nullptr>>>(out, 2, out, &tiling); }
         """,
             "binary.cpp": 'extern "C" __global__ __aicore__ void nine(GM_ADDR out) { *out = 9; }',
             "main.cpp": r"""
@@ -109,7 +110,8 @@ def test_the_legacy_form_generates_launchers_and_binaries(project):
             int main() {
               int* out = start();
               Tiling tiling{30};
-              std::printf("%s %u ", aclrtGetSocName(), ACLRT_LAUNCH_KERNEL(fill_int)(1, nullptr, out, 4, nullptr, &tiling));
+              std::printf("%s %u ", aclrtGetSocName(), ACLRT_LAUNCH_KERNEL(fill_int)(1, nullptr, out, 4,
+                nullptr, &tiling));
               show(out);
               aclrtBinHandle binary;
               aclrtFuncHandle function;

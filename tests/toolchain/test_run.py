@@ -19,10 +19,12 @@ def test_launches_are_ordinary_calls(project):
             "include/kernels.h": r"""
             #define KERNEL __global__ [aicore]
             struct Tiling { int a; double b; };
-            template <int kScale, class T> KERNEL void scale(T* out, T value = 3) { out[block_idx * 16] = kScale * value++; }
+            template <int kScale, class T>
+              KERNEL void scale(T* out, T value = 3) { out[block_idx * 16] = kScale * value++; }
             KERNEL void pick(int* out, Tiling tiling) { *out = tiling.a + tiling.b; }
             KERNEL void pick(int* out, short value, void* unused) { *out = value; }
-            template <class... Values> KERNEL void total(int* out, Values... values) { *out = (values + ...); }
+            template <class... Values>
+              KERNEL void total(int* out, Values... values) { *out = (values + ...); }
             #define DEFINE(T) extern "C" __global__ void size_of_##T(int* out) { *out = sizeof(T); }
             DEFINE(double)
             inline void launch_from_header(int* out) { size_of_double<<<1, nullptr, nullptr>>>(out); }
@@ -71,7 +73,8 @@ def test_each_core_runs_its_own_code_and_the_host_runs_once(project):
         #endif
           *out = kind();
         }
-        int main() { int* out = start(); mixed<<<1>>>(out, 1, 2); show(out, 3); typed<<<1>>>(out); show(out); }
+        int main() { int* out = start(); mixed<<<1>>>(out, 1, 2); show(out, 3); typed<<<1>>>(out);
+          show(out); }
     """
         }
     )
@@ -89,7 +92,8 @@ def test_an_undeclared_kernel_gets_the_cube_only_if_it_uses_it(project, key, cub
         __global__ __aicore__ void kernel(int* out, bool multiply) {
           if ASCEND_IS_AIC {
             *out = 1;
-            if (KEY == 1 && multiply) Mmad(LocalTensor<float>(), LocalTensor<half>(), LocalTensor<half>(), MmadParams());
+            if (KEY == 1 && multiply)
+              Mmad(LocalTensor<float>(), LocalTensor<half>(), LocalTensor<half>(), MmadParams());
           }
         }
         int main() { int* out = start(); kernel<<<1>>>(out, false); show(out); }
@@ -112,7 +116,8 @@ def test_local_arrays_lie_in_the_cores_own_memory(project):
           const AscendC::LocalTensor<int> whole(AscendC::TPosition::VECCALC, 0, ASC_UB_SIZE / 8);
           a[7] = 1; b[1][3] = 20; rest[0] = 300;
           const auto offset = (char*)a - (char*)whole.GetPhyAddr();
-          out[block_idx * 16] = a[7] + b[1][3] + rest[0] + sizeof b * 1000 * (count() == count() && offset >= 0 && offset < ASC_UB_SIZE);
+          out[block_idx * 16] = a[7] + b[1][3] + rest[0] + sizeof b * 1000 * (count() == count()
+            && offset >= 0 && offset < ASC_UB_SIZE);
         }
         int main() { int* out = start(); arrays<<<2, 64, nullptr>>>(out); show(out, 2); }
     """
