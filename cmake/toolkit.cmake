@@ -30,6 +30,7 @@ set(BELAY_TOOLKIT_LINKS
     acllib/lib64=lib64
     tools/bisheng_compiler/bin=bin
     tools/ccec_compiler/bin=bin
+    tools/opbuild/op_build=bin/op_build
     tools/tikcpp/ascendc_kernel_cmake=cmake
     tools/tikcpp/tikcfw=include
     tools/tikicpulib/lib/cmake=cmake

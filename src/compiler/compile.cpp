@@ -7,6 +7,7 @@
 
 #include "compiler/cache.h"
 #include "compiler/cube_object.h"
+#include "compiler/generated_source.h"
 #include "compiler/precompiled_header.h"
 #include "compiler/toolkit.h"
 #include "support/error.h"
@@ -165,18 +166,29 @@ Command unit_command(const Unit& unit, const CompileOptions& options, const fs::
   return pass_command(unit, options, main_core(unit), Prelude::Plain, scratch);
 }
 
-std::vector<KernelDefinition> list_kernels(const fs::path& source, const CompileOptions& options) {
-  const TemporaryFolder scratch;
-  write_file(scratch.path() / "marker.h", "#undef __global__\n");
+std::string preprocess(const fs::path& source, const CompileOptions& options) {
   Command command = language_command(options, CoreKind::Vector);
-  for (const Command& part : {plain_prelude_options(), Command{"-include", scratch.path() / "marker.h"},
-                              options.macros, options.search, toolkit_search_options()}) {
+  for (const Command& part :
+       {plain_prelude_options(), Command{"-include", generated_source("#undef __global__\n")}, options.macros,
+        options.search, toolkit_search_options()}) {
     append(command, part);
   }
-  append(command, {"-E", "-P", "-w", "-xc++", source, "-o", scratch.path() / "preprocessed"});
-  run_checked(command);
-  const std::string text = read_file(scratch.path() / "preprocessed");
-  return Rewriter({}, {}).kernels_in(Tokens(text));
+  append(command, {"-E", "-P", "-w", "-xc++", fs::absolute(source)});
+  Command key = command;
+  for (const fs::path& folder : options.include_folders) key.push_back(fs::absolute(folder));
+  const fs::path folder = cached_folder(key, [&](const fs::path& into) {
+    append(command, {"-o", into / "text", "-MD", "-MT", "text", "-MF", into / "text.d"});
+    run_checked(command);
+    return read_dependencies(into / "text.d");
+  });
+  return read_file(folder / "text");
+}
+
+std::vector<KernelDefinition> list_kernels(const fs::path& source, const CompileOptions& options) {
+  const std::string text = preprocess(source, options);
+  std::vector<KernelDefinition> kernels = Rewriter({}, {}).kernels_in(Tokens(text));
+  std::erase_if(kernels, [](const KernelDefinition& kernel) { return kernel.is_template; });
+  return kernels;
 }
 
 Command host_command(const CompileOptions& options) {
@@ -204,9 +216,10 @@ CachedBuild build_cached(const Unit& unit, CompileOptions options, const Command
   // Headers are listed so that one that comes to hide another is noticed.
   Command key = language_command(options, main_core(unit));
   for (const Command& part : {options.macros, options.search, link_options}) append(key, part);
-  key.push_back(fmt::format("{} {} {}", options.auto_sync, is_mixed(unit), fs::current_path().string()));
+  key.push_back(fmt::format("{} {}", options.auto_sync, is_mixed(unit)));
+  for (const fs::path& folder : options.include_folders) key.push_back(fs::absolute(folder));
   for (const SourceFile& file : unit.files()) {
-    append(key, {file.path, digest(file.rewritten.value_or(file.text))});
+    append(key, {file.path, fs::absolute(file.path), digest(file.rewritten.value_or(file.text))});
   }
 
   const fs::path name = unit.source().stem();

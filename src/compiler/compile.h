@@ -20,6 +20,9 @@ std::string link(const Command& inputs, const CompileOptions& options, const std
 // It needs `scratch` for as long as it runs.
 Command unit_command(const Unit& unit, const CompileOptions& options, const std::filesystem::path& scratch);
 
+// The source as a vector core sees it, with `__global__` left in place. The text is kept in the cache.
+std::string preprocess(const std::filesystem::path& source, const CompileOptions& options);
+
 // The kernels that the source defines once it is preprocessed, so those that macros make too.
 std::vector<KernelDefinition> list_kernels(const std::filesystem::path& source,
                                            const CompileOptions& options);

@@ -27,6 +27,7 @@ struct KernelDefinition {
   std::string name;
   std::string scope;  // "outer::inner::", or empty.
   std::vector<std::string> parameter_types;
+  bool is_template = false;
 };
 
 // Rewrites the files of one translation unit.

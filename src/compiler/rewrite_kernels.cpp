@@ -242,8 +242,9 @@ std::vector<KernelDefinition> Rewriter::kernels_in(const Tokens& file) const {
     if (file.text(at) == "{") scopes.push_back(scopes.back() + namespace_opened_by(file, at).value_or(""));
     if (file.text(at) == "}" && scopes.size() > 1) scopes.pop_back();
     const auto signature = read_signature(file, at);
-    if (!signature || signature->body_close == 0 || signature->is_template) continue;
+    if (!signature || signature->body_close == 0) continue;
     KernelDefinition& kernel = kernels.emplace_back(std::string(file.text(signature->name)), scopes.back());
+    kernel.is_template = signature->is_template;
     for (const TokenRange parameter :
          split_at_commas(file, signature->open, signature->close, Angles::Nest)) {
       const std::string type =

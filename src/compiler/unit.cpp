@@ -75,6 +75,7 @@ Unit Unit::without_guess(const CompileOptions& options) const {
 }
 
 void Unit::add(const fs::path& file, const CompileOptions& options) {
+  spellings_.push_back(file);
   if (!seen_.insert(fs::weakly_canonical(file)).second) return;
   const Tokens& tokens = files_.emplace_back(file, read_file(file)).tokens;
   const auto name_at = [&](size_t at) { return header_name(tokens.source().substr(tokens.offset(at))); };

@@ -26,6 +26,8 @@ class Unit {
 
   const std::filesystem::path& source() const { return files_.front().path; }
   const std::deque<SourceFile>& files() const { return files_; }
+  // Every path by which a file was reached, some files by several.
+  const std::vector<std::filesystem::path>& spellings() const { return spellings_; }
   bool needs(CoreKind core) const { return core == CoreKind::Cube ? needs_cube_ : needs_vector_; }
 
   // Whether a kernel was given the cube only because of names in the unit, and the unit without that guess.
@@ -40,6 +42,7 @@ class Unit {
   void include(const std::string& name, const std::filesystem::path& beside, const CompileOptions& options);
 
   std::deque<SourceFile> files_;
+  std::vector<std::filesystem::path> spellings_;
   std::set<std::filesystem::path> seen_;
   std::set<std::string> outside_headers_;
   std::multimap<std::string, std::string> header_macros_;  // For `#include NAME`.

@@ -116,7 +116,9 @@ bool register_kernel_bundle(const char* bytes, size_t size) {
 std::vector<PackageId> registered_packages() {
   const std::lock_guard lock(registry_mutex);
   std::vector<PackageId> ids;
-  for (const Package& package : packages()) ids.push_back(package.id);
+  for (const Package& package : packages()) {
+    if (!package.id.empty()) ids.push_back(package.id);
+  }
   return ids;
 }
 

@@ -52,6 +52,7 @@ const Settings& settings() {
       .threads = number_variable("BELAY_THREADS", usable_cpus(), 1, kMaxThreads),
       .devices = number_variable("BELAY_DEVICES", 8, 1, kMostDevices),
       .defer_copies = number_variable("BELAY_DEFER_COPIES", 1, 0, 1) == 1,
+      .fuse = number_variable("BELAY_FUSE", 1, 0, 1) == 1,
       .cache = cache_folder(),
       .cache_megabytes = number_variable("BELAY_CACHE_MB", 2048, 0, 1 << 30),
   };

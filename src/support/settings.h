@@ -15,6 +15,7 @@ struct Settings {
   unsigned threads;                // BELAY_THREADS; by default, the CPUs that the process may use.
   unsigned devices;                // BELAY_DEVICES
   bool defer_copies;               // BELAY_DEFER_COPIES
+  bool fuse;                       // BELAY_FUSE
   std::filesystem::path cache;     // BELAY_CACHE; by default, belay/compiled in the user's cache folder.
   unsigned cache_megabytes;        // BELAY_CACHE_MB
 };

@@ -7,6 +7,8 @@
 #include "exe_graph/runtime/shape.h"
 #include "graph/types.h"
 
+struct aclTensor;
+
 namespace belay {
 
 // A tensor as its caller holds it.
@@ -19,6 +21,7 @@ struct TensorView {
   gert::Shape blocks;   // The shape in memory if the format is a blocked one, such as FRACTAL_NZ.
   // Set if `data` is a copy of values from the host, which it keeps alive.
   std::shared_ptr<void> host_copy;
+  const aclTensor* origin = nullptr;  // If it came through aclnn, where later changes of address are made.
 
   bool is_blocked() const;
   const gert::Shape& stored_shape() const { return is_blocked() ? blocks : shape; }

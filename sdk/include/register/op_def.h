@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "graph/operator.h"
 #include "register/op_impl_registry.h"
 #include "register/op_param_def.h"
 
