@@ -1,33 +1,20 @@
 """The HCCL C API beside Open MPI, out of place, on two ranks of one host. Run by mpirun."""
 
 import ctypes as c
-import sys
-import time
-from collections.abc import Callable
 from functools import partial
-from statistics import median
 
 import numpy as np
+from compare import compare
 from mpi4py import MPI
 
-FLOAT32, SUM, TURNS = 4, 0, 9
+FLOAT32, SUM = 4, 0
 world = MPI.COMM_WORLD
-lib = c.CDLL(sys.argv[1])
+lib = c.CDLL("libhccl.so")
 
 
 def call(name: str, *args: object) -> None:
     if getattr(lib, name)(*args) != 0:
         raise RuntimeError(name)
-
-
-def time_turn(work: Callable[[], object], runs: int) -> float:
-    """Ranks must make the same number of calls, so a turn is counted and not timed out."""
-    work()
-    world.Barrier()
-    start = time.perf_counter()
-    for _ in range(runs):
-        work()
-    return (time.perf_counter() - start) / runs
 
 
 def on_device(count: int) -> c.c_void_p:
@@ -62,13 +49,8 @@ def main() -> None:
             "AlltoAll": (partial(world.Alltoall, x, y), (a, part, FLOAT32, b, part, FLOAT32)),
         }
         for name, (baseline, arguments) in cases.items():
-            sides = [baseline, partial(hccl, f"Hccl{name}", *arguments)]
-            turns = [[time_turn(side, 128 // mebibytes) for side in sides] for _ in range(TURNS)]
-            theirs, ours = (median(side) for side in zip(*turns, strict=True))
-            if world.rank == 0:
-                print(
-                    f"| {name}, {mebibytes} MiB | {theirs * 1e6:.1f} µs | {ours * 1e6:.1f} µs | {theirs / ours:.2f}x |"
-                )
+            ours = partial(hccl, f"Hccl{name}", *arguments)
+            compare(f"{name}, {mebibytes} MiB", baseline, ours, 128 // mebibytes, shown=world.rank == 0)
     call("HcclCommDestroy", comm)
 
 

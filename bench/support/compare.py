@@ -9,21 +9,31 @@ TURNS = 9
 TURN_SECONDS = 0.01
 
 
-def time_turn(work: Callable[[], object]) -> float:
+def time_turn(work: Callable[[], object], fixed_runs: int | None) -> float:
     work()
     start = time.perf_counter()
     runs = 0
-    while (elapsed := time.perf_counter() - start) < TURN_SECONDS or runs == 0:
+    while runs < fixed_runs if fixed_runs else time.perf_counter() - start < TURN_SECONDS:
         work()
         runs += 1
-    return elapsed / runs
+    return (time.perf_counter() - start) / runs
 
 
-def compare(label: str, baseline: Callable[[], object], belay: Callable[[], object]) -> float | None:
-    """Prints a table row and returns how many times faster Belay is, or None if the label is not selected."""
+def compare(
+    label: str,
+    baseline: Callable[[], object],
+    belay: Callable[[], object],
+    runs: int | None = None,
+    shown: bool = True,
+) -> float | None:
+    """Prints a table row and returns how many times faster Belay is, or None if the label is not selected.
+
+    Ranks must all make the same number of calls, so they fix the `runs` of a turn.
+    """
     if not all(word in label for word in sys.argv[1:]):
         return None
-    turns = [(time_turn(baseline), time_turn(belay)) for _ in range(TURNS)]
+    turns = [(time_turn(baseline, runs), time_turn(belay, runs)) for _ in range(TURNS)]
     theirs, ours = (median(side) for side in zip(*turns, strict=True))
-    print(f"| {label} | {theirs * 1e6:.1f} µs | {ours * 1e6:.1f} µs | {theirs / ours:.2f}x |", flush=True)
+    if shown:
+        print(f"| {label} | {theirs * 1e6:.1f} µs | {ours * 1e6:.1f} µs | {theirs / ours:.2f}x |", flush=True)
     return theirs / ours

@@ -2,7 +2,7 @@
 
 import torch
 
-from . import npu
+from . import distributed, npu
 from .formats import (
     Format,
     empty_with_format,
@@ -16,3 +16,4 @@ from .version import __version__
 torch.utils.rename_privateuse1_backend("npu")
 torch._register_device_module("npu", npu)
 torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+distributed.register()

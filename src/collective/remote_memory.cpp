@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "belay/support/arithmetic.h"
 #include "collective/meeting.h"
 #include "support/error.h"
 
@@ -41,14 +43,11 @@ RemoteMemory::RemoteMemory(std::shared_ptr<Group> world) : world_(std::move(worl
   });
 }
 
-void RemoteMemory::expose(void* start, uint64_t bytes) {
+uint64_t RemoteMemory::expose(uint64_t bytes, Lender lender) {
+  constexpr uint64_t kGap = 1 << 20;
   const std::lock_guard lock(mutex_);
-  regions_[reinterpret_cast<uint64_t>(start)] = bytes;
-}
-
-void RemoteMemory::withdraw(const void* start) {
-  const std::lock_guard lock(mutex_);
-  regions_.erase(reinterpret_cast<uint64_t>(start));
+  regions_[next_address_] = std::move(lender);
+  return std::exchange(next_address_, next_address_ + round_up(bytes, kGap) + kGap);
 }
 
 void RemoteMemory::serve(const Message& message) {
@@ -59,15 +58,16 @@ void RemoteMemory::serve(const Message& message) {
   const uint64_t bytes = std::max<uint64_t>(request.read_bytes, written.size());
 
   const std::lock_guard lock(mutex_);
-  const bool granted = std::ranges::any_of(regions_, [&](const auto& region) {
-    const auto [start, size] = region;
-    return request.address >= start && bytes <= size && request.address - start <= size - bytes;
-  });
+  bool granted = false;
   std::vector<std::byte> read;
-  if (granted) {
-    auto* place = reinterpret_cast<std::byte*>(request.address);
-    read.assign(place, place + request.read_bytes);
-    std::ranges::copy(written, place);
+  if (auto region = regions_.upper_bound(request.address); region != regions_.begin()) {
+    const uint64_t offset = request.address - (--region)->first;
+    region->second(!written.empty(), [&](std::span<std::byte> memory) {
+      granted = bytes <= memory.size() && offset <= memory.size() - bytes;
+      if (!granted) return;
+      read.assign(&memory[offset], &memory[offset] + request.read_bytes);
+      std::ranges::copy(written, &memory[offset]);
+    });
   }
   auto delivery =
       world_->transport().send(message.peer, request.reply_tag, granted ? kGranted : kRefused, read);

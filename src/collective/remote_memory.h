@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <thread>
 
 #include "collective/group.h"
@@ -12,9 +13,10 @@ class RemoteMemory {
  public:
   explicit RemoteMemory(std::shared_ptr<Group> world);
 
-  // The memory must stay valid until it is withdrawn or this object goes.
-  void expose(void* start, uint64_t bytes);
-  void withdraw(const void* start);
+  // Lends a region's memory for one access, so that its owner may move it between accesses.
+  using Lender = std::function<void(bool writes, FunctionRef<void(std::span<std::byte>)> access)>;
+  // Returns the address by which ranks name the region. It is not a pointer.
+  uint64_t expose(uint64_t bytes, Lender lender);
 
   // Throw an Error if the owner has not registered those bytes.
   void read(int rank, uint64_t address, std::span<std::byte> into);
@@ -26,7 +28,8 @@ class RemoteMemory {
 
   const std::shared_ptr<Group> world_;
   std::mutex mutex_;
-  std::map<uint64_t, uint64_t> regions_;                                               // Sizes by address.
+  std::map<uint64_t, Lender> regions_;  // By address.
+  uint64_t next_address_ = uint64_t{1} << 40;
   std::vector<std::pair<std::shared_ptr<Delivery>, std::vector<std::byte>>> replies_;  // Still on their way.
   std::jthread server_;
 };

@@ -65,13 +65,16 @@ TEST(Collectives, NameAPartOfTheWrongSize) {
 TEST(RemoteMemory, ReachesRegisteredBytesOnly) {
   std::vector<int32_t> owned(3000);
   std::iota(owned.begin(), owned.end(), 0);
+  std::atomic<uint64_t> address = 0;
   run_threads(2, [&](const auto& group) {
     const auto barrier = [&] { Collective(group, group->next_tag(), ElementType::U8).barrier(); };
     RemoteMemory memory(group);
-    if (group->rank() == 1) memory.expose(&owned[1000], 4000);
+    if (group->rank() == 1) {
+      address = memory.expose(
+          4000, [&](bool, auto access) { access(std::as_writable_bytes(std::span(&owned[1000], 1000))); });
+    }
     barrier();
     if (group->rank() == 0) {
-      const auto address = reinterpret_cast<uint64_t>(&owned[1000]);
       std::vector<int32_t> copy(1000);
       const auto bytes = std::as_writable_bytes(std::span(copy));
       memory.read(1, address, bytes);

@@ -1,0 +1,6 @@
+# TensorFlow, for the Hcom operations. It does not solve together with PyTorch.
+channels: [conda-forge]
+dependencies:
+  - python=3.12
+  - tensorflow-cpu=2.19
+  - pytest

@@ -1,0 +1,1 @@
+"""Ranks and groups of the job that started this process."""
