@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "belay/instructions/simt/threads.h"
 #include "belay/instructions/sync.h"
 #include "belay/numerics/loops.h"
 #include "device/issue.h"
@@ -43,7 +44,11 @@ void say(Core& core, std::string_view text) {
   const uint32_t cores = core.launch().grid.blocks * (is_cube ? 1 : core.launch().kernel.vectors_per_block);
   bool& is_open = core.state<OpenLine>().is_open;
   if (text.empty()) return;
-  const std::string heading = is_open ? "" : fmt::format("[{} Block {}/{}] ", is_cube ? "AIC" : "AIV", core.block_index(), cores);
+  // What SIMT threads print has no heading.
+  const std::string heading =
+      is_open || simt::running_block != nullptr
+          ? ""
+          : fmt::format("[{} Block {}/{}] ", is_cube ? "AIC" : "AIV", core.block_index(), cores);
   is_open = text.back() != '\n';
   core.shared_state<Transcript>().add(core, heading + std::string(text));
 }
@@ -68,7 +73,8 @@ std::vector<std::string> texts_of(ElementType type, const void* values, uint32_t
 std::string nested(std::span<const std::string>& texts, std::span<const uint32_t> shape) {
   if (shape.empty()) return texts.empty() ? "-" : std::exchange(texts, texts.subspan(1))[0];
   std::string text = "[";
-  for (uint32_t i = 0; i < shape[0]; ++i) text += (i == 0 ? "" : shape.size() == 1 ? ", " : ",\n") + nested(texts, shape.subspan(1));
+  for (uint32_t i = 0; i < shape[0]; ++i)
+    text += (i == 0 ? "" : shape.size() == 1 ? ", " : ",\n") + nested(texts, shape.subspan(1));
   return text + "]";
 }
 
@@ -79,13 +85,14 @@ std::string dumped_name(ElementType type) {
   return std::string(name.substr(0, name.size() - (name.ends_with("_t") ? 2 : 0)));
 }
 
-void say_values(Core& core, uint32_t label, uint64_t address, const char* position, ElementType type, const void* values,
-                uint32_t count, std::span<const uint32_t> shape) {
+void say_values(Core& core, uint32_t label, uint64_t address, const char* position, ElementType type,
+                const void* values, uint32_t count, std::span<const uint32_t> shape) {
   const std::vector<std::string> texts = texts_of(type, values, count);
   const uint32_t flat[] = {uint32_t(texts.size())};
   std::span<const std::string> rest = texts;
-  say(core, fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n{}\n", label, address,
-                        dumped_name(type), position, count, nested(rest, shape.empty() ? flat : shape)));
+  say(core,
+      fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n{}\n", label,
+                  address, dumped_name(type), position, count, nested(rest, shape.empty() ? flat : shape)));
 }
 
 }  // namespace
@@ -110,8 +117,8 @@ void fail_assertion(const char* file, int line, const char* condition, const Mes
 
 void trap(const Call& call) { abort_launch(call, Rule::Trap, "stopped the kernel"); }
 
-void dump(const Call& call, const Region& region, ElementType type, uint32_t label, uint32_t count, const uint32_t* shape,
-          unsigned rank) {
+void dump(const Call& call, const Region& region, ElementType type, uint32_t label, uint32_t count,
+          const uint32_t* shape, unsigned rank) {
   const bool is_global = region.space == Space::Global;
   // Each memory is dumped by the kind of core that has it.
   if (!is_global && (region.space == Space::UB) != (call.core->id().kind == CoreKind::Vector)) return;
@@ -119,7 +126,8 @@ void dump(const Call& call, const Region& region, ElementType type, uint32_t lab
   full_barrier(call);
   Operand tensor = reads("tensor", region, Footprint::dense(bytes_of(type, count)), 1);
   if (announce({call, Pipe::MTE3, 0, &tensor, 1}))
-    say_values(*call.core, label, is_global ? reinterpret_cast<uintptr_t>(region.data) : local_offset(region.data),
+    say_values(*call.core, label,
+               is_global ? reinterpret_cast<uintptr_t>(region.data) : local_offset(region.data),
                name_of(region.space), type, tensor.data(), count, {shape, rank});
   full_barrier(call);
 }
@@ -130,7 +138,8 @@ void dump_register(const Call& call, const void* values, ElementType type, uint3
 }
 
 void print_time_stamp(const Call& call, uint32_t label, uint64_t cycle) {
-  say(*call.core, fmt::format("descId is {}, rsv is 0, timeStamp is {}, pcPtr is {}.\n", label, cycle, reinterpret_cast<uintptr_t>(call.site)));
+  say(*call.core, fmt::format("descId is {}, rsv is 0, timeStamp is {}, pcPtr is {}.\n", label, cycle,
+                              reinterpret_cast<uintptr_t>(call.site)));
 }
 
 }  // namespace belay

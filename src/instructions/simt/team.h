@@ -9,9 +9,6 @@
 
 namespace belay::simt {
 
-// The block whose threads the calling core is running, or null.
-extern __thread ThreadBlock* running_block;
-
 // Takes turns among a block's threads once one of them has waited. That first one stays on the core's stack,
 // and resumes the others from there. A warp runs for as long as it can before the next does.
 class Team {

@@ -40,6 +40,9 @@ struct ThreadBlock {
   Team* team = nullptr;  // Null until a thread waits.
 };
 
+// The block whose threads the calling core is running, or null.
+extern __thread ThreadBlock* running_block;
+
 template <class Body>
 BELAY_API void run_threads(const Call& call, Dim3 shape, const Body& body,
                            std::initializer_list<const volatile void*> arguments = {}) {
