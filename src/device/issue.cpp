@@ -1,6 +1,9 @@
 #include "device/issue.h"
 
 #include <cstring>
+#include <tuple>
+
+#include "belay/device/lookahead.h"
 
 namespace belay {
 namespace {
@@ -29,6 +32,15 @@ void copy_streams(Operands operands) {
   unpack(staging.data(), destination);
 }
 
+void note_for_lookahead(Core& core, const Operand& destination, const Operand& source) {
+  const auto [local, global] =
+      source.region.space == Space::UB ? std::tie(source, destination) : std::tie(destination, source);
+  if (local.region.space == Space::UB && global.region.space == Space::Global &&
+      global.footprint.is_dense()) {
+    core.state<Lookahead>().note_copy({local.data(), local.data() + global.footprint.length}, global.data());
+  }
+}
+
 }  // namespace
 
 void pack(const Operand& source, std::byte* dense) {
@@ -50,6 +62,7 @@ void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const O
   if (core.pipes().is_stalled(pipe)) [[unlikely]]
     return core.pipes().hold(instruction, copy_streams);
   if (!core.observe(instruction) || core.deferred_copies().absorb(destination, source)) return;
+  if (core.chip().arch == Arch::Dav3510) note_for_lookahead(core, destination, source);
   core.prepare(instruction);
   copy_streams(operands);
 }

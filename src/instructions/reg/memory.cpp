@@ -17,7 +17,10 @@ constexpr uint32_t kReservedBytes = 8 << 10;
 // A core's register accesses. They form stretches, each of which lasts until the core's next event.
 class Accesses : public VectorUnit {
  public:
-  Accesses() : core_(*current_core()), ub_(core_.memory(Space::UB)) { control = &control_register("Reg"); }
+  Accesses() : core_(*current_core()), ub_(core_.memory(Space::UB)) {
+    control = &control_register("Reg");
+    lookahead = &core_.state<Lookahead>();
+  }
 
   static Accesses& of(VectorUnit& unit) {
     auto& accesses = static_cast<Accesses&>(unit);

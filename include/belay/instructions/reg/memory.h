@@ -3,6 +3,7 @@
 // Loads and stores between registers and UB. A whole, aligned access well inside UB is made in place. Any
 // other goes through the library, which checks it; so do all while the core is observed.
 
+#include "belay/device/lookahead.h"
 #include "belay/instructions/control_register.h"
 #include "belay/instructions/reg/registers.h"
 
@@ -14,6 +15,7 @@ struct VectorUnit {
   uintptr_t open_begin = 0;
   uint64_t open_bytes = 0;
   const ControlRegister* control = nullptr;
+  const Lookahead* lookahead = nullptr;
   // The AR register: the bytes that compacting stores have written so far.
   uint32_t compacted_bytes = 0;
   uint32_t squeezed_bytes = 0;  // What the next of them will write.
@@ -67,6 +69,7 @@ BELAY_API Vec<T, N> load(const char* api, const volatile void* address,
   const void* from = __builtin_expect(is_open(unit, address, alignment), 1)
                          ? const_cast<const void*>(address)
                          : locate_load(api, unit, address, sizeof(T) * N, alignment);
+  unit.lookahead->fetch_for<sizeof(T) * N>(from);
   Vec<T, N> v;
   __builtin_memcpy(&v, from, sizeof(T) * N);
   return v;
@@ -88,6 +91,7 @@ template <class T, int N>
 BELAY_API void store_where(const char* api, volatile void* address, Vec<T, N> v, Predicate<N> on) {
   constexpr uint32_t kAlignment = natural_alignment(sizeof(v));
   VectorUnit& unit = vector_unit();
+  unit.lookahead->fetch_for<sizeof(v)>(address);
   if (__builtin_expect(is_open(unit, address, kAlignment) && __builtin_reduce_and(on), 1)) {
     __builtin_memcpy(const_cast<void*>(address), &v, sizeof(v));
   } else {
