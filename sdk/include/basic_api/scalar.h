@@ -10,16 +10,16 @@ namespace AscendC {
 template <int bit>
 constexpr int64_t GetBitCount(uint64_t value) {
   static_assert(bit == 0 || bit == 1, "GetBitCount counts zeros or ones");
-  return __builtin_popcountll(bit ? value : ~value);
+  return bit ? bcnt1(value) : bcnt0(value);
 }
 
 template <int bit>
 constexpr int64_t GetSFFValue(uint64_t value) {
   static_assert(bit == 0 || bit == 1, "GetSFFValue finds a zero or a one");
-  return __builtin_ffsll(bit ? value : ~value) - 1;
+  return bit ? sff1(value) : sff0(value);
 }
 
-constexpr int64_t CountLeadingZero(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
+constexpr int64_t CountLeadingZero(uint64_t value) { return clz(value); }
 
 constexpr int64_t CountBitsCntSameAsSignBit(int64_t value) {
   return value == 0 || value == -1 ? -1 : CountLeadingZero(value < 0 ? ~value : value) - 1;

@@ -117,6 +117,12 @@ BELAY_API void dcci(const volatile void* address, uint64_t /*lines*/,
 }
 inline void icache_preload(int64_t) {}
 
+constexpr int64_t clz(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
+constexpr int64_t bcnt1(uint64_t value) { return __builtin_popcountll(value); }
+constexpr int64_t bcnt0(uint64_t value) { return bcnt1(~value); }
+constexpr int64_t sff1(uint64_t value) { return __builtin_ffsll(value) - 1; }
+constexpr int64_t sff0(uint64_t value) { return sff1(~value); }
+
 inline int64_t get_block_idx() { return block_idx; }
 inline int64_t get_block_num() { return block_num; }
 inline int64_t get_subblockid() { return belay::this_core.sub_block; }
