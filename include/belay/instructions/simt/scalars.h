@@ -62,11 +62,11 @@ To convert(From x) {
 // These ignore a NaN. Pairs of 16-bit floats are taken lane by lane.
 template <class T>
 T larger(T a, T b) {
-  return a < b || a != a ? b : a;
+  return a < b || a != a ? b : a;  // NOLINT(misc-redundant-expression): the test for NaN.
 }
 template <class T>
 T smaller(T a, T b) {
-  return b < a || a != a ? b : a;
+  return b < a || a != a ? b : a;  // NOLINT(misc-redundant-expression)
 }
 
 template <class T>
