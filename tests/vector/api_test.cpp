@@ -171,6 +171,18 @@ KERNEL_TEST(Vector, SaturatesHalvesOnRequest) {
   EXPECT_EQ((GetCtrlSpr<48, 48>()), 0);
   Add(dst, a, a, 2);
   EXPECT_EQ(values(dst, 2), Values({65504, 0}));
+  AscendCUtils::SetOverflow(1);
+  Add(dst, a, a, 2);
+  EXPECT_EQ(values(dst, 1), Values{INFINITY});
+}
+
+KERNEL_TEST(Vector, KeepsItsArgumentsWhileThePipeWaits) {
+  const auto a = ub.make<float>({1}), dst = ub.make<float>();
+  WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
+  Adds(dst, a, 2.0f, 64);
+  Muls(dst, dst, 5.0f, 1, 1, {});
+  SetFlag<HardEvent::MTE2_V>(EVENT_ID0);
+  EXPECT_EQ(values(dst, 2), Values({15, 3}));
 }
 
 TEST(Vector, ReportsBadParameters) {

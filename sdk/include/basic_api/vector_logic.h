@@ -12,7 +12,7 @@ constexpr TypeSet kAnds = kInt16s | kInt64s;
 constexpr TypeSet kShift = on_chip(kInt16s | kInt32s, kIntegers);
 }  // namespace types
 
-// The A2's count forms accept 32-bit tensors too, and count their 16-bit halves.
+// The A2's count forms accept 32-bit tensors too, and count their 16-bit halves. Guess: so do other widths.
 template <class T>
 BELAY_API void bitwise(const char* api, Op op, const AscendC::LocalTensor<T>& dst,
                        const AscendC::LocalTensor<T>& src0, const AscendC::LocalTensor<T>& src1,
@@ -35,14 +35,14 @@ BELAY_WITH_SCALAR(ShiftRight, ShiftRight, belay::types::kShift)
 template <class T>
 BELAY_API void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                    const int32_t& count) {
-  BELAY_REQUIRE_TYPE(And, T, belay::types::kAnd | belay::types::kInt32s);
+  BELAY_REQUIRE_TYPE(And, T, belay::types::kIntegers);
   belay::bitwise("And", belay::Op::And, dst, src0, src1, count);
 }
 
 template <class T>
 BELAY_API void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                   const int32_t& count) {
-  BELAY_REQUIRE_TYPE(Or, T, belay::types::kAnd | belay::types::kInt32s);
+  BELAY_REQUIRE_TYPE(Or, T, belay::types::kIntegers);
   belay::bitwise("Or", belay::Op::Or, dst, src0, src1, count);
 }
 
