@@ -22,10 +22,10 @@ BELAY_API void dequantize(const char* api, const Coverage& coverage, const Ascen
                           const AscendC::LocalTensor<From>& src,
                           const AscendC::UnaryRepeatParams& params = {}) {
   const VectorArgument to = lanes_of(dst, dst_strides(params)), from = lanes_of(src, src_strides(params));
-  if constexpr (types::of<half>.has<To>() && types::of<int32_t>.has<From>()) {
+  if constexpr (types::of<half>.template has<To>() && types::of<int32_t>.template has<From>()) {
     dequantize_to_half(api, coverage, to, from);
   } else {
-    static_assert(types::kInt8s.has<To>() && types::of<int16_t>.has<From>(),
+    static_assert(types::kInt8s.has<To>() && types::of<int16_t>.template has<From>(),
                   "CastDequant converts only int32_t to half, and int16_t to 8 bits");
     dequantize_to_bytes(api, coverage, to, from, uses_table, fills_second_half);
   }
