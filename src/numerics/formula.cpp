@@ -21,7 +21,9 @@ void Formula::operator()(size_t count, std::byte* destination, const Source (&in
         inputs, [&](const Loop& loop, const auto& sources) { loop.run(count, destination, sources); });
   }
   alignas(64) std::byte results[kMaxSteps - 1][kChunkLanes * sizeof(double)];
-  for (size_t done = 0; done < count; done += kChunkLanes) {
+  const auto is_wide = [](const Step& step) { return step.loop.result_bits() > 8 * sizeof(double); };
+  const size_t chunk = std::any_of(steps_, steps_ + step_count_, is_wide) ? kChunkLanes / 2 : kChunkLanes;
+  for (size_t done = 0; done < count; done += chunk) {
     for (unsigned i = 0; i < step_count_; ++i) {
       const Step& step = steps_[i];
       const auto source = [&](unsigned which) {
@@ -30,7 +32,7 @@ void Formula::operator()(size_t count, std::byte* destination, const Source (&in
                                  : Source(results[slot - kMaxInputs]);
       };
       std::byte* result = i + 1 < step_count_ ? results[i] : destination + done * step.loop.result_bits() / 8;
-      step.loop(std::min(kChunkLanes, count - done), result, source(0), source(1), source(2));
+      step.loop(std::min(chunk, count - done), result, source(0), source(1), source(2));
     }
   }
 }

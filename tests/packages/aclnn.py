@@ -14,7 +14,10 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 TOOLKIT = Path(os.environ["ASCEND_HOME_PATH"])
-DTYPES = {np.float32: 0, np.float16: 1, np.int32: 3, np.int64: 9, np.float64: 11, ml_dtypes.bfloat16: 27}
+DTYPES = {
+    np.float32: 0, np.float16: 1, np.int8: 2, np.int32: 3, np.uint8: 4, np.int16: 6, np.int64: 9, np.float64: 11,
+    np.bool_: 12, np.complex64: 16, np.complex128: 17, ml_dtypes.bfloat16: 27,
+}  # fmt: skip
 FORMAT_ND = 2
 
 
@@ -50,12 +53,12 @@ def integers(values: Any) -> Any:
 
 
 class Tensor:
-    """A device copy of an array's memory, seen with the array's strides."""
+    """A device copy of an array's memory, seen with the array's strides, or another view of such a copy."""
 
-    def __init__(self, array: Array) -> None:
+    def __init__(self, array: Array, within: "Tensor | None" = None) -> None:
         whole = array.base if isinstance(array.base, np.ndarray) else array
         offset = array.ctypes.data - whole.ctypes.data if array.size else 0
-        self.address = allocate(whole.nbytes)
+        self.address: c_void_p = within.address if within else allocate(whole.nbytes)
         ctypes.memmove(self.address, whole.ctypes.data, whole.nbytes)
         memory = (ctypes.c_char * max(whole.nbytes, 1)).from_address(self.address.value or 0)
         self.array: Array = np.ndarray(array.shape, array.dtype, memory, offset, array.strides)
@@ -78,8 +81,8 @@ def tensor_list(tensors: list[Tensor]) -> c_void_p:
     return c_void_p(acl().aclCreateTensorList(handles, c_uint64(len(tensors))))
 
 
-def scalar(value: float) -> c_void_p:
-    return c_void_p(acl().aclCreateScalar(byref(ctypes.c_double(value)), DTYPES[np.float64]))
+def scalar(value: float, dtype: Any = np.float64) -> c_void_p:
+    return c_void_p(acl().aclCreateScalar(np.array(value, dtype).tobytes(), DTYPES[dtype]))
 
 
 def int_array(values: list[int]) -> c_void_p:

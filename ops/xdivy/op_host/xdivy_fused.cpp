@@ -1,0 +1,7 @@
+#include "belay/expression/fused.h"
+
+namespace {
+
+const bool kFused = belay::register_arithmetic<belay::Arithmetic::Xdivy>("Xdivy");
+
+}  // namespace

@@ -1,0 +1,20 @@
+#pragma once
+
+// Loops that whole tensors need and no instruction does.
+
+#include "belay/numerics/loops.h"
+
+namespace belay {
+
+// For floats of 16 bits and more. Otherwise it is false.
+Loop xdivy_loop(ElementType type);
+
+// Between a complex type and that of its parts. The imaginary part is zero, or is dropped.
+const LoopBody* from_real_body(ElementType complex);
+const LoopBody* to_real_body(ElementType complex);
+
+// Copies past the cache. A thread calls finish_streaming before another reads what it wrote.
+void stream_bytes(std::byte* to, const std::byte* from, size_t bytes);
+void finish_streaming();
+
+}  // namespace belay
