@@ -14,7 +14,7 @@ TILE = ROWS * COLUMNS
 
 
 def baselines(x: torch.Tensor) -> dict[str, Callable[[], object]]:
-    """The same work on `x`, which is [tiles, ROWS, COLUMNS]. Large results go to memory that is already mapped."""
+    """The same work on x[tiles, ROWS, COLUMNS]. Large results go to memory that is already mapped."""
     y = torch.zeros_like(x)
     tiles = len(x)
     flat, flat_y = x.view(tiles, TILE), y.view(tiles, TILE)

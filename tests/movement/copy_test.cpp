@@ -170,6 +170,26 @@ TEST(Handoffs, CoresTakeTurnsInOrder) {
   EXPECT_EQ(log, (std::vector{12, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5}));
 }
 
+TEST(Handoffs, AGroupWaitsForAllOfAnother) {
+  std::vector<int32_t> values(2 * 8), sums(2 * 16);
+  const auto faults_if_waits = [&](bool waits) {
+    return faults_of({.blocks = 4}, [&] {
+      GroupBarrier<PipeMode::MTE3_MODE> barrier(nullptr, 2, 2);
+      const int64_t self = GetBlockIdx();
+      if (self >= 2) {
+        DataCopy(global(values.data())[8 * (self - 2)], LocalTensors().make<int32_t>({double(self)}), 8);
+        return barrier.Arrive(self - 2);
+      }
+      if (waits) barrier.Wait(self);
+      global(sums.data())
+          .SetValue(16 * self, global(values.data()).GetValue(0) + global(values.data()).GetValue(8));
+    });
+  };
+  EXPECT_TRUE(faults_if_waits(true).empty());
+  EXPECT_EQ(sums[0] + sums[16], 10);
+  EXPECT_TRUE(reports(faults_if_waits(false), Rule::CoreRace));
+}
+
 TEST(Handoffs, AWaitThatNobodyAnswersIsADeadlock) {
   std::vector<int32_t> workspace(64);
   const auto faults_if_set = [&](int32_t event) {

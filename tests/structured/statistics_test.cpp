@@ -234,14 +234,14 @@ TEST(Normalization, WelfordAgreesWithTwoPasses) {
 template <class T>
 void check_patterns(Trial& t) {
   using namespace Pattern::Reduce;
-  const uint32_t shape[] = {t.pick(1, 40), t.pick(1, 70)}, pitch = AlignUp(shape[1], 32 / sizeof(T));
+  const uint32_t shape[] = {t.pick(1, 40), t.pick(1, 70)}, pitch = shape[1];
   const auto x = t.between<T>(shape[0] * pitch, -50, 50);
   const auto row_sums = t.make<T>(), column_sums = t.make<T>(), row_minima = t.make<T>(),
              column_maxima = t.make<T>();
-  ReduceSum<T, AR>(row_sums, x, shape, true);
-  ReduceSum<T, RA>(column_sums, x, t.make<uint8_t>(), shape, true);
-  ReduceMin<T, AR>(row_minima, x, shape, true);
-  ReduceMax<T, RA>(column_maxima, x, shape, true);
+  ReduceSum<T, AR>(row_sums, x, shape, false);
+  ReduceSum<T, RA>(column_sums, x, t.make<uint8_t>(), shape, false);
+  ReduceMin<T, AR>(row_minima, x, shape, false);
+  ReduceMax<T, RA>(column_maxima, x, shape, false);
   for (uint32_t i = 0; i < shape[0]; ++i) {
     const Values row = values(x, shape[1], i * pitch);
     EXPECT_TRUE(

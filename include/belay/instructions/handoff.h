@@ -10,6 +10,14 @@ namespace belay {
 void give_handoff(const Call& call, const void* workspace, int32_t core, int32_t event);
 void take_handoff(const Call& call, const void* workspace, int32_t core, int32_t event);
 
+// One group of cores waits for all of another, round after round. Each core has an index within its group.
+struct CoreGroups {
+  const void* workspace;
+  uint32_t arriving, waiting;
+};
+void arrive(const Call& call, const CoreGroups& groups, uint32_t index);
+void await_arrivals(const Call& call, const CoreGroups& groups, uint32_t index);
+
 // The cores take turns in the order of their indices, round after round.
 void wait_for_turn(const Call& call, const void* workspace);
 void pass_turn(const Call& call, const void* workspace);

@@ -52,6 +52,9 @@ void deinterleave(const Call& call, unsigned element_bytes, const Region (&dst)[
 void transpose_matrices(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
                         uint64_t count, uint64_t rows, uint64_t columns);
 
+// Tells observers of the space that the card would use for that: tiles of 16 blocks, or 32 for single bytes.
+void claim_transpose_scratch(const Call& call, unsigned element_bytes, const Region& scratch, uint64_t tiles);
+
 constexpr int kTransposedBlocks = 16;
 
 // Blocks anywhere in UB, all of which move on by `stride` blocks in each repeat.

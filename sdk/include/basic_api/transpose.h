@@ -44,8 +44,8 @@ BELAY_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
 }
 
 template <class T>
-BELAY_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*sharedTmpBuffer*/,
-                         const TransposeParamsExt& params) {
+BELAY_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const TransposeParamsExt& params) {
   const belay::Call call("Transpose");
   const belay::Region to = belay::region_of(dst), from = belay::region_of(src);
   const uint64_t plane = uint64_t{params.hSize} * params.wSize;
@@ -55,11 +55,16 @@ BELAY_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, c
     case TransposeType::TRANSPOSE_ND2ND_B16:
       return belay::transpose_matrices(call, 2, to, from, 1, 16, 16);
     case TransposeType::TRANSPOSE_NCHW2NHWC:
+      belay::claim_transpose_scratch(call, sizeof(PrimT<T>), belay::region_of(sharedTmpBuffer),
+                                     params.cSize + 2);
       return belay::transpose_matrices(call, sizeof(PrimT<T>), to, from, params.nSize, params.cSize, plane);
     case TransposeType::TRANSPOSE_NHWC2NCHW:
+      belay::claim_transpose_scratch(call, sizeof(PrimT<T>), belay::region_of(sharedTmpBuffer),
+                                     2 * params.cSize + 1);
       return belay::transpose_matrices(call, sizeof(PrimT<T>), to, from, params.nSize, plane, params.cSize);
     default:
-      belay::report_bad_parameter(call, "takes only TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC and TRANSPOSE_NHWC2NCHW");
+      belay::report_bad_parameter(
+          call, "takes only TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC and TRANSPOSE_NHWC2NCHW");
   }
 }
 
@@ -67,8 +72,13 @@ constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = belay::kTransposedBlocks;
 
 struct TransDataTo5HDParams {
   constexpr TransDataTo5HDParams() {}
-  constexpr TransDataTo5HDParams(bool dst_high, bool src_high, uint8_t times, uint16_t dst_stride, uint16_t src_stride)
-      : dstHighHalf(dst_high), srcHighHalf(src_high), repeatTimes(times), dstRepStride(dst_stride), srcRepStride(src_stride) {}
+  constexpr TransDataTo5HDParams(bool dst_high, bool src_high, uint8_t times, uint16_t dst_stride,
+                                 uint16_t src_stride)
+      : dstHighHalf(dst_high),
+        srcHighHalf(src_high),
+        repeatTimes(times),
+        dstRepStride(dst_stride),
+        srcRepStride(src_stride) {}
 
   bool dstHighHalf = false;
   bool srcHighHalf = false;
@@ -78,16 +88,19 @@ struct TransDataTo5HDParams {
 };
 
 template <class T>
-BELAY_API void TransDataTo5HD(const uint64_t dstList[NCHW_CONV_ADDR_LIST_SIZE], const uint64_t srcList[NCHW_CONV_ADDR_LIST_SIZE],
+BELAY_API void TransDataTo5HD(const uint64_t dstList[NCHW_CONV_ADDR_LIST_SIZE],
+                              const uint64_t srcList[NCHW_CONV_ADDR_LIST_SIZE],
                               const TransDataTo5HDParams& params) {
   static_assert(sizeof(PrimT<T>) <= 4, "TransDataTo5HD takes elements of 8, 16 or 32 bits");
-  belay::transpose_blocks("TransDataTo5HD", sizeof(PrimT<T>), {dstList, params.dstRepStride, params.dstHighHalf},
+  belay::transpose_blocks("TransDataTo5HD", sizeof(PrimT<T>),
+                          {dstList, params.dstRepStride, params.dstHighHalf},
                           {srcList, params.srcRepStride, params.srcHighHalf}, params.repeatTimes);
 }
 
 template <class T>
 BELAY_API void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
-                              const LocalTensor<T> (&srcList)[NCHW_CONV_ADDR_LIST_SIZE], const TransDataTo5HDParams& params) {
+                              const LocalTensor<T> (&srcList)[NCHW_CONV_ADDR_LIST_SIZE],
+                              const TransDataTo5HDParams& params) {
   uint64_t dst[NCHW_CONV_ADDR_LIST_SIZE], src[NCHW_CONV_ADDR_LIST_SIZE];
   for (int i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) {
     dst[i] = dstList[i].address_.bufferAddr;

@@ -19,6 +19,10 @@ struct AscendCUtils {
   }
   static BELAY_API void ResetMask() { AscendC::ResetMask(); }
   static BELAY_API int64_t GetRsvdCnt() { return belay::selected_count("GetRsvdCnt"); }
+
+  static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
+  static constexpr int32_t GetC0Size() { return belay::kBlockBytes; }
+  static constexpr int32_t GetC0Count(int32_t element_bytes) { return GetC0Size() / element_bytes; }
 };
 
 }  // namespace AscendC

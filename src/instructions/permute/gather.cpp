@@ -47,8 +47,8 @@ class IndexedOperand {
     Operand& indexed = operand_[0];
     const int64_t lowest = int64_t{base_} + summary.lowest, end = int64_t{base_} + summary.highest + unit_;
     const bool is_inside = indexed.data() + end <= indexed.region.bounds.end;
-    if (is_inside && !indexed.is_written()) {
-      // One range is far cheaper to check than an element at a time.
+    if (is_inside && !(indexed.is_written() && call.core->is_observed())) {
+      // One range is far cheaper than an element at a time, but observers must know exactly what is written.
       positions_ = {lowest};
       indexed.footprint = Footprint::indexed(end - lowest, positions_.data(), 1);
     } else {

@@ -153,6 +153,15 @@ void deinterleave(const Call& call, unsigned element_bytes, const Region (&dst)[
   });
 }
 
+void claim_transpose_scratch(const Call& call, unsigned element_bytes, const Region& scratch,
+                             uint64_t tiles) {
+  const uint64_t tile_bytes = kBlockBytes * (element_bytes == 1 ? 32 : 16);
+  if (is_vector_core(call))
+    issue(call, Pipe::V, 0,
+          {operand("sharedTmpBuffer", Access::Scratch, scratch, Footprint::dense(tiles * tile_bytes))},
+          [](Operands) {});
+}
+
 void transpose_matrices(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
                         uint64_t count, uint64_t rows, uint64_t columns) {
   const Footprint all = Footprint::dense(count * rows * columns * element_bytes);

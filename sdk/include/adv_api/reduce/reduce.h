@@ -33,24 +33,26 @@ BELAY_API void reduce_by_pattern(const Call& call, Reduction reduction, bool ave
 
 namespace AscendC {
 
-// The last arguments are the types that the A2 takes.
-#define BELAY_PATTERN_REDUCTION(name, reduction, averages, ...)                                             \
-  BELAY_ROUTINE((template <class T, class pattern, bool isReuseSource = false> BELAY_API void name),        \
-                (const LocalTensor<T>& dst, const LocalTensor<T>& src),                                     \
-                (const uint32_t srcShape[], bool srcInnerPad), {                                            \
-                  static_assert(belay::is_one_of<T, __VA_ARGS__> ||                                         \
-                                    (__NPU_ARCH__ == 3510 && (!averages || belay::is_routine_float<T>)),    \
-                                #name " does not take this type on this chip");                             \
-                  belay::reduce_by_pattern<pattern>(#name, belay::Reduction::reduction, averages, dst, src, \
-                                                    srcShape, srcInnerPad, scratch);                        \
+// The last arguments are the types that the A2 takes. The 950 ignores srcInnerPad in three of these, and
+// takes rows as they are shaped.
+#define BELAY_PATTERN_REDUCTION(name, reduction, averages, is_dense_on_950, ...)                         \
+  BELAY_ROUTINE((template <class T, class pattern, bool isReuseSource = false> BELAY_API void name),     \
+                (const LocalTensor<T>& dst, const LocalTensor<T>& src),                                  \
+                (const uint32_t srcShape[], bool srcInnerPad), {                                         \
+                  static_assert(belay::is_one_of<T, __VA_ARGS__> ||                                      \
+                                    (__NPU_ARCH__ == 3510 && (!averages || belay::is_routine_float<T>)), \
+                                #name " does not take this type on this chip");                          \
+                  belay::reduce_by_pattern<pattern>(                                                     \
+                      #name, belay::Reduction::reduction, averages, dst, src, srcShape,                  \
+                      srcInnerPad && !(is_dense_on_950 && __NPU_ARCH__ == 3510), scratch);               \
                 })
-BELAY_PATTERN_REDUCTION(ReduceSum, Sum, false, float)
-BELAY_PATTERN_REDUCTION(ReduceMean, Sum, true, float)
-BELAY_PATTERN_REDUCTION(ReduceProd, Product, false, float)
-BELAY_PATTERN_REDUCTION(ReduceMax, Max, false, half, float)
-BELAY_PATTERN_REDUCTION(ReduceMin, Min, false, half, float)
-BELAY_PATTERN_REDUCTION(ReduceAny, Max, false, uint8_t, float)
-BELAY_PATTERN_REDUCTION(ReduceAll, Min, false, uint8_t, float)
+BELAY_PATTERN_REDUCTION(ReduceSum, Sum, false, true, float)
+BELAY_PATTERN_REDUCTION(ReduceMean, Sum, true, false, float)
+BELAY_PATTERN_REDUCTION(ReduceProd, Product, false, false, float)
+BELAY_PATTERN_REDUCTION(ReduceMax, Max, false, true, half, float)
+BELAY_PATTERN_REDUCTION(ReduceMin, Min, false, true, half, float)
+BELAY_PATTERN_REDUCTION(ReduceAny, Max, false, false, uint8_t, float)
+BELAY_PATTERN_REDUCTION(ReduceAll, Min, false, false, uint8_t, float)
 #undef BELAY_PATTERN_REDUCTION
 
 struct SumParams {
