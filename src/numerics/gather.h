@@ -21,6 +21,7 @@ constexpr size_t kCompressSlackBytes = 256;
 
 // Keeps the elements whose bit is set, and returns how many. Both arrays may be read up to the next multiple
 // of 64 elements.
-size_t compress(unsigned element_bytes, size_t count, std::byte* destination, const std::byte* source, const std::byte* bits);
+size_t compress(unsigned element_bytes, size_t count, std::byte* destination, const std::byte* source,
+                const std::byte* bits);
 
 }  // namespace belay

@@ -37,7 +37,8 @@ void repeat_units(std::byte* to, const std::byte* from, const Plane& plane) {
   const uint64_t bytes = unit * inner.count;
   for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
     std::memmove(to, from, unit);
-    for (uint64_t done = unit; done < bytes; done *= 2) std::memcpy(to + done, to, std::min(done, bytes - done));
+    for (uint64_t done = unit; done < bytes; done *= 2)
+      std::memcpy(to + done, to, std::min(done, bytes - done));
   }
 }
 
@@ -79,7 +80,8 @@ void thin_out(std::byte* to, const std::byte* from, const Plane& plane) {
     uint64_t i = 0;
     for (; i + hn::Lanes(d) < inner.count; i += hn::Lanes(d)) {
       const T* at = in + i * step;
-      hn::StoreU(step == 2 ? evens(at) : hn::ConcatEven(d, evens(at + 2 * hn::Lanes(d)), evens(at)), d, out + i);
+      hn::StoreU(step == 2 ? evens(at) : hn::ConcatEven(d, evens(at + 2 * hn::Lanes(d)), evens(at)), d,
+                 out + i);
     }
     for (; i < inner.count; ++i) std::memmove(out + i, in + i * step, sizeof(T));
   }
@@ -180,7 +182,8 @@ void rearrange(std::byte* to, const std::byte* from, const Rearrangement& layout
   Axis axes[Rearrangement::kMaxAxes];
   axes[0] = axes[1] = {1, 0, 0};
   Axis* end = std::max(std::ranges::copy(layout.axes(), axes).out, axes + 2);
-  Axis* contiguous = std::find_if(axes + 1, end, [&](const Axis& a) { return a.from == int64_t(layout.unit()); });
+  Axis* contiguous =
+      std::find_if(axes + 1, end, [&](const Axis& a) { return a.from == int64_t(layout.unit()); });
   if (contiguous != end && axes[0].from != 0) std::swap(axes[1], *contiguous);
   const Plane plane{layout.unit(), axes[0], axes[1]};
   for_each_plane(to, from, {axes + 2, end}, plane, loop_for(plane));

@@ -15,8 +15,8 @@ void reduce_groups(Reduction reduction, ElementType type, size_t groups, size_t 
                    const void* source);
 
 // Reduces each row to one element, in whatever order is quickest, and rounds once. `pitch` is in elements.
-void reduce_rows(Reduction reduction, ElementType type, size_t rows, size_t columns, size_t pitch, void* destination,
-                 const void* source);
+void reduce_rows(Reduction reduction, ElementType type, size_t rows, size_t columns, size_t pitch,
+                 void* destination, const void* source);
 
 // The bits of the sum of halves or floats, added from first to last and rounded at each step.
 uint64_t sum_in_turn(ElementType type, size_t count, const void* source);

@@ -63,7 +63,8 @@ template <class C, int levels, class T>
 void fold(size_t results, T* destination, const T* source) {
   const hn::ScalableTag<T> d;
   size_t i = 0;
-  for (; i + hn::Lanes(d) <= results; i += hn::Lanes(d)) hn::StoreU(tree<C, levels>(d, source + (i << levels)), d, destination + i);
+  for (; i + hn::Lanes(d) <= results; i += hn::Lanes(d))
+    hn::StoreU(tree<C, levels>(d, source + (i << levels)), d, destination + i);
   if (i == results) return;
   T tail[hn::MaxLanes(d) << levels] = {};
   std::memcpy(tail, source + (i << levels), ((results - i) << levels) * sizeof(T));
@@ -144,7 +145,9 @@ class Widening {
  public:
   explicit Widening(ElementType narrow)
       : narrow_(narrow),
-        type_(bits_of(narrow) >= 32 ? narrow : is_float(narrow) ? ElementType::F32 : ElementType::I32) {}
+        type_(bits_of(narrow) >= 32 ? narrow
+              : is_float(narrow)    ? ElementType::F32
+                                    : ElementType::I32) {}
 
   ElementType type() const { return type_; }
 
@@ -169,10 +172,9 @@ thread_local Scratch widened, results;
 void reduce_groups_here(Reduction reduction, ElementType type, size_t groups, size_t group, void* destination,
                         const void* source) {
   const Widening wide(type);
-  auto loop = with_combine(reduction, wide.type(), []<class C>(C) {
-    return &fold_groups<C>;
-  });
-  if (type == ElementType::F16 && reduction == Reduction::Sum) loop = fold_groups<Combine<Reduction::Sum, float, true>>;
+  auto loop = with_combine(reduction, wide.type(), []<class C>(C) { return &fold_groups<C>; });
+  if (type == ElementType::F16 && reduction == Reduction::Sum)
+    loop = fold_groups<Combine<Reduction::Sum, float, true>>;
   void* out = results.get(bytes_of(wide.type(), groups * group / 2) + HWY_MAX_BYTES);
   loop(groups, group, out, wide.widen(groups * group, source, widened));
   wide.narrow(groups, destination, out);
@@ -210,7 +212,9 @@ uint64_t identity_of(Reduction reduction, ElementType type) {
   if (reduction == Reduction::Sum) return 0;
   if (is_float(type)) {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
-    return encode_float(type, reduction == Reduction::Product ? 1 : reduction == Reduction::Max ? -kInfinity : kInfinity);
+    return encode_float(type, reduction == Reduction::Product ? 1
+                              : reduction == Reduction::Max   ? -kInfinity
+                                                              : kInfinity);
   }
   if (reduction == Reduction::Product) return 1;
   const uint64_t ones = ~uint64_t{0} >> (64 - bits_of(type));
@@ -220,12 +224,14 @@ uint64_t identity_of(Reduction reduction, ElementType type) {
 
 void reduce_groups(Reduction reduction, ElementType type, size_t groups, size_t group, void* destination,
                    const void* source) {
-  if (groups != 0) HWY_DYNAMIC_DISPATCH(reduce_groups_here)(reduction, type, groups, group, destination, source);
+  if (groups != 0)
+    HWY_DYNAMIC_DISPATCH(reduce_groups_here)(reduction, type, groups, group, destination, source);
 }
 
-void reduce_rows(Reduction reduction, ElementType type, size_t rows, size_t columns, size_t pitch, void* destination,
-                 const void* source) {
-  if (rows != 0) HWY_DYNAMIC_DISPATCH(reduce_rows_here)(reduction, type, rows, columns, pitch, destination, source);
+void reduce_rows(Reduction reduction, ElementType type, size_t rows, size_t columns, size_t pitch,
+                 void* destination, const void* source) {
+  if (rows != 0)
+    HWY_DYNAMIC_DISPATCH(reduce_rows_here)(reduction, type, rows, columns, pitch, destination, source);
 }
 
 uint64_t sum_in_turn(ElementType type, size_t count, const void* source) {

@@ -15,10 +15,12 @@ struct ScoredIndex {
 
 constexpr size_t kSortGroup = 32;
 
-// Everything here is stable, takes the two zeros as equal, and ranks NaN above infinity unless told otherwise.
+// Everything here is stable, takes the two zeros as equal, and ranks NaN above infinity unless told
+// otherwise.
 
 // Sorts each group of 32 by falling score.
-void sort_groups(ElementType type, size_t groups, ScoredIndex* destination, const void* scores, const uint32_t* indices);
+void sort_groups(ElementType type, size_t groups, ScoredIndex* destination, const void* scores,
+                 const uint32_t* indices);
 
 // Merges lists that are sorted by falling score, and leaves in each what was not taken. Returns the end of
 // what it wrote.

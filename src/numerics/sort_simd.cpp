@@ -21,7 +21,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // Maps the bits of floats to integers in the same order.
 struct FloatKeys {
-  explicit FloatKeys(ElementType type) : sign(format_of(type).sign_bit()), nan(format_of(type).infinity + 1) {}
+  explicit FloatKeys(ElementType type)
+      : sign(format_of(type).sign_bit()), nan(format_of(type).infinity + 1) {}
 
   int32_t operator()(uint32_t bits) const {
     const int32_t magnitude = bits & (sign - 1);
@@ -59,13 +60,16 @@ void sort_by_counting(FloatKeys key_of, size_t groups, ScoredIndex* destination,
   }
 }
 
-void sort_groups_here(ElementType type, size_t groups, ScoredIndex* destination, const void* scores, const uint32_t* indices) {
+void sort_groups_here(ElementType type, size_t groups, ScoredIndex* destination, const void* scores,
+                      const uint32_t* indices) {
   if (bits_of(type) == 16)
-    return sort_by_counting(FloatKeys(type), groups, destination, static_cast<const uint16_t*>(scores), indices);
+    return sort_by_counting(FloatKeys(type), groups, destination, static_cast<const uint16_t*>(scores),
+                            indices);
   sort_by_counting(FloatKeys(type), groups, destination, static_cast<const uint32_t*>(scores), indices);
 }
 
-ScoredIndex* merge_here(ElementType type, ScoredIndex* destination, SortedLists& lists, bool stop_when_one_ends) {
+ScoredIndex* merge_here(ElementType type, ScoredIndex* destination, SortedLists& lists,
+                        bool stop_when_one_ends) {
   constexpr int64_t kEnded = INT64_MIN;
   const FloatKeys key_of(type);
   // The low bits of a head name its list, in such a way that the earlier list wins a tie.
@@ -73,7 +77,8 @@ ScoredIndex* merge_here(ElementType type, ScoredIndex* destination, SortedLists&
     return lists[list].empty() ? kEnded : int64_t{key_of(lists[list][0].score)} * 4 + int64_t(3 - list);
   };
   int64_t heads[] = {head_of(0), head_of(1), head_of(2), head_of(3)};
-  for (int64_t best; (best = std::max(std::max(heads[0], heads[1]), std::max(heads[2], heads[3]))) != kEnded;) {
+  for (int64_t best;
+       (best = std::max(std::max(heads[0], heads[1]), std::max(heads[2], heads[3]))) != kEnded;) {
     const size_t list = ~best & 3;
     *destination++ = lists[list][0];
     lists[list] = lists[list].subspan(1);
@@ -85,7 +90,8 @@ ScoredIndex* merge_here(ElementType type, ScoredIndex* destination, SortedLists&
 
 // Each key carries its position below it, which keeps the sort stable.
 template <class Bits>
-void rank_elements(ElementType type, SortOrder order, size_t count, const void* data, std::span<uint32_t> positions) {
+void rank_elements(ElementType type, SortOrder order, size_t count, const void* data,
+                   std::span<uint32_t> positions) {
   constexpr bool kIsWide = sizeof(Bits) == 8;
   using Key = std::conditional_t<kIsWide, uint64_t, uint32_t>;
   using Entry = std::conditional_t<kIsWide, hwy::uint128_t, uint64_t>;
@@ -117,7 +123,8 @@ void rank_elements(ElementType type, SortOrder order, size_t count, const void* 
   for (size_t i = 0; i < positions.size(); ++i) std::memcpy(&positions[i], entries + i, sizeof(uint32_t));
 }
 
-void rank_here(ElementType type, SortOrder order, size_t count, const void* values, std::span<uint32_t> positions) {
+void rank_here(ElementType type, SortOrder order, size_t count, const void* values,
+               std::span<uint32_t> positions) {
   constexpr decltype(&rank_elements<uint8_t>) kLoops[] = {rank_elements<uint8_t>, rank_elements<uint16_t>,
                                                           rank_elements<uint32_t>, rank_elements<uint64_t>};
   kLoops[std::countr_zero(bytes_of(type))](type, order, count, values, positions);
@@ -134,7 +141,8 @@ HWY_EXPORT(sort_groups_here);
 HWY_EXPORT(merge_here);
 HWY_EXPORT(rank_here);
 
-void sort_groups(ElementType type, size_t groups, ScoredIndex* destination, const void* scores, const uint32_t* indices) {
+void sort_groups(ElementType type, size_t groups, ScoredIndex* destination, const void* scores,
+                 const uint32_t* indices) {
   HWY_DYNAMIC_DISPATCH(sort_groups_here)(type, groups, destination, scores, indices);
 }
 
@@ -142,7 +150,8 @@ ScoredIndex* merge(ElementType type, ScoredIndex* destination, SortedLists& list
   return HWY_DYNAMIC_DISPATCH(merge_here)(type, destination, lists, stop_when_one_ends);
 }
 
-void rank(ElementType type, SortOrder order, size_t count, const void* values, std::span<uint32_t> positions) {
+void rank(ElementType type, SortOrder order, size_t count, const void* values,
+          std::span<uint32_t> positions) {
   if (count != 0) HWY_DYNAMIC_DISPATCH(rank_here)(type, order, count, values, positions);
 }
 

@@ -75,7 +75,7 @@ void set_atomic_type(const Call& call, ElementType type);
 uint64_t access_uncached(const Call& call, const Region& target, unsigned bytes, const void* value);
 
 // Updates one element of global memory, and returns the bits that it held.
-uint64_t update_atomically(const Call& call, AtomicOperation operation, ElementType type, const Region& target,
-                           uint64_t operand, uint64_t expected = 0);
+uint64_t update_atomically(const Call& call, AtomicOperation operation, ElementType type,
+                           const Region& target, uint64_t operand, uint64_t expected = 0);
 
 }  // namespace belay

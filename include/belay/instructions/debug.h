@@ -43,7 +43,8 @@ bool is_in_kernel();
 void print(const Call& call, const Message& message);
 
 // Ends the launch, or the process if this is host code.
-[[noreturn]] BELAY_DISTINCT_CALL void fail_assertion(const char* file, int line, const char* condition, const Message& message);
+[[noreturn]] BELAY_DISTINCT_CALL void fail_assertion(const char* file, int line, const char* condition,
+                                                     const Message& message);
 [[noreturn]] void trap(const Call& call);
 
 // Prints `count` elements, nested by `shape` if there is one.

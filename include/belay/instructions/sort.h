@@ -8,8 +8,8 @@
 namespace belay {
 
 // Sorts `groups` groups of 32, each by itself or all together.
-void sort_pairs(const Call& call, ElementType type, const Region& dst, const Region& scores, const Region& indices,
-                int64_t groups, bool together);
+void sort_pairs(const Call& call, ElementType type, const Region& dst, const Region& scores,
+                const Region& indices, int64_t groups, bool together);
 
 struct Merge {
   Region lists[4];
@@ -26,7 +26,7 @@ struct MergedCounts {
 };
 MergedCounts merged_counts(const Call& call);
 
-void split_pairs(const Call& call, ElementType type, const Region& scores, const Region& indices, const Region& pairs,
-                 int64_t groups);
+void split_pairs(const Call& call, ElementType type, const Region& scores, const Region& indices,
+                 const Region& pairs, int64_t groups);
 
 }  // namespace belay

@@ -31,7 +31,8 @@ struct DataCopyExtParams {
 #endif
 
   constexpr DataCopyExtParams() {}
-  constexpr DataCopyExtParams(uint16_t count, uint32_t length, Stride src_gap, Stride dst_gap, uint32_t reserved)
+  constexpr DataCopyExtParams(uint16_t count, uint32_t length, Stride src_gap, Stride dst_gap,
+                              uint32_t reserved)
       : blockCount(count), blockLen(length), srcStride(src_gap), dstStride(dst_gap), rsv(reserved) {}
 
   uint16_t blockCount = 1;
@@ -63,8 +64,13 @@ enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
 
 struct LoopModeParams {
   constexpr LoopModeParams() {}
-  constexpr LoopModeParams(uint32_t size1, uint32_t size2, uint64_t src1, uint64_t dst1, uint64_t src2, uint64_t dst2)
-      : loop1Size(size1), loop2Size(size2), loop1SrcStride(src1), loop1DstStride(dst1), loop2SrcStride(src2),
+  constexpr LoopModeParams(uint32_t size1, uint32_t size2, uint64_t src1, uint64_t dst1, uint64_t src2,
+                           uint64_t dst2)
+      : loop1Size(size1),
+        loop2Size(size2),
+        loop1SrcStride(src1),
+        loop1DstStride(dst1),
+        loop2SrcStride(src2),
         loop2DstStride(dst2) {}
 
   uint32_t loop1Size = 0;
@@ -91,8 +97,13 @@ struct Nz2NdParamsFull {
   constexpr Nz2NdParamsFull() {}
   constexpr Nz2NdParamsFull(uint16_t count, uint16_t rows, uint16_t columns, uint16_t src_matrix_stride,
                             uint16_t src_strip_stride, uint16_t dst_row_stride, uint16_t dst_matrix_stride)
-      : ndNum(count), nValue(rows), dValue(columns), srcNdMatrixStride(src_matrix_stride), srcNStride(src_strip_stride),
-        dstDStride(dst_row_stride), dstNdMatrixStride(dst_matrix_stride) {}
+      : ndNum(count),
+        nValue(rows),
+        dValue(columns),
+        srcNdMatrixStride(src_matrix_stride),
+        srcNStride(src_strip_stride),
+        dstDStride(dst_row_stride),
+        dstNdMatrixStride(dst_matrix_stride) {}
 
   uint16_t ndNum = 1;
   uint16_t nValue = 0;

@@ -8,17 +8,17 @@ namespace belay {
 template <class T>
 constexpr unsigned element_bytes_of = sizeof(AscendC::PrimT<T>);
 
-
-
 template <class T, AscendC::PaddingMode mode, class U = uint64_t>
 BELAY_API BurstPadding padding_of(const AscendC::DataCopyPadExtParams<U>& params = {}) {
-  static_assert(mode == AscendC::PaddingMode::Normal || __NPU_ARCH__ == 3510, "PaddingMode::Compact needs an Ascend 950");
-  return {element_bytes_of<T>, mode == AscendC::PaddingMode::Compact, params.isPad,
-          params.leftPadding,  params.rightPadding,                   raw_bits(params.paddingValue)};
+  static_assert(mode == AscendC::PaddingMode::Normal || __NPU_ARCH__ == 3510,
+                "PaddingMode::Compact needs an Ascend 950");
+  return {element_bytes_of<T>, mode == AscendC::PaddingMode::Compact, params.isPad, params.leftPadding,
+          params.rightPadding, raw_bits(params.paddingValue)};
 }
 
 BELAY_API void copy_slices(const Call& call, const Region& dst, const Region& src, unsigned element_bytes,
-                           const AscendC::SliceInfo dst_slices[], const AscendC::SliceInfo src_slices[], uint32_t rank) {
+                           const AscendC::SliceInfo dst_slices[], const AscendC::SliceInfo src_slices[],
+                           uint32_t rank) {
   SliceRange to[kMaxSliceRank], from[kMaxSliceRank];
   for (uint32_t i = 0; i < rank && i < kMaxSliceRank; ++i) {
     to[i] = __builtin_bit_cast(SliceRange, dst_slices[i]);
@@ -31,13 +31,14 @@ BELAY_API void copy_slices(const Call& call, const Region& dst, const Region& sr
 
 namespace AscendC {
 
-#define BELAY_DATA_COPY(Dst, Src)                                                                  \
-  template <class T>                                                                               \
-  BELAY_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const uint32_t count) {            \
-    belay::copy_elements("DataCopy", belay::region_of(dst), belay::region_of(src), belay::bytes_for<PrimT<T>>(count)); \
-  }                                                                                                \
-  template <class T>                                                                               \
-  BELAY_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) {    \
+#define BELAY_DATA_COPY(Dst, Src)                                                                           \
+  template <class T>                                                                                        \
+  BELAY_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const uint32_t count) {                     \
+    belay::copy_elements("DataCopy", belay::region_of(dst), belay::region_of(src),                          \
+                         belay::bytes_for<PrimT<T>>(count));                                                \
+  }                                                                                                         \
+  template <class T>                                                                                        \
+  BELAY_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) {             \
     belay::copy_blocks("DataCopy", belay::region_of(dst), belay::region_of(src), belay::bursts_of(params)); \
   }
 BELAY_DATA_COPY(LocalTensor, GlobalTensor)
@@ -46,24 +47,24 @@ BELAY_DATA_COPY(LocalTensor, LocalTensor)
 #undef BELAY_DATA_COPY
 
 template <class T, PaddingMode mode = PaddingMode::Normal>
-BELAY_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                           const DataCopyPadExtParams<PrimT<T>>& padding) {
+BELAY_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                           const DataCopyExtParams& params, const DataCopyPadExtParams<PrimT<T>>& padding) {
   belay::copy_bytes("DataCopyPad", belay::region_of(dst), belay::region_of(src), belay::bursts_of(params),
                     belay::padding_of<T, mode>(padding));
 }
 
 template <class T, PaddingMode mode = PaddingMode::Normal>
-BELAY_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
-                           const DataCopyPadParams& padding) {
+BELAY_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                           const DataCopyParams& params, const DataCopyPadParams& padding) {
   belay::copy_bytes("DataCopyPad", belay::region_of(dst), belay::region_of(src), belay::bursts_of(params),
                     belay::padding_of<T, mode>(padding));
 }
 
-#define BELAY_DATA_COPY_PAD(Params)                                                                      \
-  template <class T, PaddingMode mode = PaddingMode::Normal>                                             \
-  BELAY_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) { \
+#define BELAY_DATA_COPY_PAD(Params)                                                                          \
+  template <class T, PaddingMode mode = PaddingMode::Normal>                                                 \
+  BELAY_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {  \
     belay::copy_bytes("DataCopyPad", belay::region_of(dst), belay::region_of(src), belay::bursts_of(params), \
-                      belay::padding_of<T, mode>());                                                     \
+                      belay::padding_of<T, mode>());                                                         \
   }
 BELAY_DATA_COPY_PAD(DataCopyParams)
 BELAY_DATA_COPY_PAD(DataCopyExtParams)
@@ -74,20 +75,22 @@ BELAY_API void SetPadValue(T value) {
   belay::set_pad_value("SetPadValue", belay::raw_bits(value));
 }
 
-#define BELAY_SLICED_COPY(Dst, Src)                                                                       \
-  template <class T>                                                                                      \
-  BELAY_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const SliceInfo dst_slices[],             \
-                          const SliceInfo src_slices[], const uint32_t rank = 1) {                        \
+#define BELAY_SLICED_COPY(Dst, Src)                                                                          \
+  template <class T>                                                                                         \
+  BELAY_API void DataCopy(const Dst<T>& dst, const Src<T>& src, const SliceInfo dst_slices[],                \
+                          const SliceInfo src_slices[], const uint32_t rank = 1) {                           \
     belay::copy_slices("DataCopy", belay::region_of(dst), belay::region_of(src), belay::element_bytes_of<T>, \
-                       dst_slices, src_slices, rank);                                                     \
+                       dst_slices, src_slices, rank);                                                        \
   }
 BELAY_SLICED_COPY(LocalTensor, GlobalTensor)
 BELAY_SLICED_COPY(GlobalTensor, LocalTensor)
 #undef BELAY_SLICED_COPY
 
 template <class T>
-BELAY_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params) {
-  belay::copy_strips_to_rows("DataCopy", belay::region_of(dst), belay::region_of(src), belay::element_bytes_of<T>,
+BELAY_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                        const Nz2NdParamsFull& params) {
+  belay::copy_strips_to_rows("DataCopy", belay::region_of(dst), belay::region_of(src),
+                             belay::element_bytes_of<T>,
                              {params.ndNum, params.nValue, params.dValue, params.srcNdMatrixStride * 256,
                               params.srcNStride * 16, params.dstDStride, params.dstNdMatrixStride});
 }
@@ -109,14 +112,16 @@ BELAY_API void Fill(const GlobalTensor<T>& dst, const uint64_t count, const T va
 
 #if __NPU_ARCH__ == 3510
 template <class T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
-BELAY_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDmaParams<T, dim>& params) {
+BELAY_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                        const NdDmaParams<T, dim>& params) {
   static_assert(1 <= dim && dim <= 5, "DataCopy moves 1 to 5 dimensions");
   const NdDmaLoopInfo<dim>& loops = params.loopInfo;
   belay::CopyDimension dimensions[dim];
   for (int i = 0; i < dim; ++i)
-    dimensions[i] = {loops.loopSize[i], loops.loopSrcStride[i], loops.loopDstStride[i],
-                     config.loopLpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopLpSize[i]} : config.loopLpSize,
-                     config.loopRpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopRpSize[i]} : config.loopRpSize};
+    dimensions[i] = {
+        loops.loopSize[i], loops.loopSrcStride[i], loops.loopDstStride[i],
+        config.loopLpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopLpSize[i]} : config.loopLpSize,
+        config.loopRpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopRpSize[i]} : config.loopRpSize};
   const uint64_t constant = belay::raw_bits(params.constantValue);
   belay::copy_dimensions("DataCopy", belay::region_of(dst), belay::region_of(src), sizeof(T), dimensions, dim,
                          config.isNearestValueMode ? nullptr : &constant);
@@ -126,7 +131,8 @@ BELAY_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, c
 inline void NdDmaDci() {}
 
 BELAY_API void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType direction) {
-  belay::set_copy_loops("SetLoopModePara", direction == DataCopyMVType::OUT_TO_UB ? belay::Space::UB : belay::Space::Global,
+  belay::set_copy_loops("SetLoopModePara",
+                        direction == DataCopyMVType::OUT_TO_UB ? belay::Space::UB : belay::Space::Global,
                         {{loops.loop1Size, int64_t(loops.loop1SrcStride), int64_t(loops.loop1DstStride)},
                          {loops.loop2Size, int64_t(loops.loop2SrcStride), int64_t(loops.loop2DstStride)}});
 }

@@ -10,15 +10,19 @@
 namespace AscendC {
 
 template <class T, template <class> class Tensor>
-BELAY_API void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize, const ShapeInfo& shape = {}) {
+BELAY_API void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
+                          const ShapeInfo& shape = {}) {
   if (belay::kDumps)
-    belay::dump("DumpTensor", belay::region_of(tensor), belay::element_type_of<PrimT<T>>, desc, dumpSize, shape.shape, shape.shapeDim);
+    belay::dump("DumpTensor", belay::region_of(tensor), belay::element_type_of<PrimT<T>>, desc, dumpSize,
+                shape.shape, shape.shapeDim);
 }
 
 template <class T, template <class> class Tensor>
-BELAY_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize) {
+BELAY_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff,
+                               uint32_t dumpSize) {
   if (belay::kDumps)
-    belay::dump("DumpAccChkPoint", belay::region_of(tensor[countOff]), belay::element_type_of<PrimT<T>>, index, dumpSize);
+    belay::dump("DumpAccChkPoint", belay::region_of(tensor[countOff]), belay::element_type_of<PrimT<T>>,
+                index, dumpSize);
 }
 
 // The card prints through a buffer in global memory. Here none is needed.

@@ -32,10 +32,11 @@ struct CopyRepeatParams {
 };
 
 template <class T, bool isSetMask = true>
-BELAY_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::MaskArgument mask, uint8_t repeatTime,
-                    const CopyRepeatParams& params) {
-  belay::copy_repeats("Copy", 8 * belay::moved_bytes<T>(), belay::region_of(dst), {params.dstStride, params.dstRepeatSize},
-                      belay::region_of(src), {params.srcStride, params.srcRepeatSize}, belay::repeated<isSetMask>(mask, repeatTime));
+BELAY_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::MaskArgument mask,
+                    uint8_t repeatTime, const CopyRepeatParams& params) {
+  belay::copy_repeats("Copy", 8 * belay::moved_bytes<T>(), belay::region_of(dst),
+                      {params.dstStride, params.dstRepeatSize}, belay::region_of(src),
+                      {params.srcStride, params.srcRepeatSize}, belay::repeated<isSetMask>(mask, repeatTime));
 }
 
 struct BrcbRepeatParams {
@@ -55,36 +56,44 @@ struct GatherRepeatParams : BrcbRepeatParams {
 };
 
 template <class T>
-BELAY_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime, const BrcbRepeatParams& params) {
-  belay::broadcast_to_blocks("Brcb", belay::moved_bytes<T>(), belay::region_of(dst), {params.dstBlkStride, params.dstRepStride},
-                             belay::region_of(src), repeatTime);
+BELAY_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
+                    const BrcbRepeatParams& params) {
+  belay::broadcast_to_blocks("Brcb", belay::moved_bytes<T>(), belay::region_of(dst),
+                             {params.dstBlkStride, params.dstRepStride}, belay::region_of(src), repeatTime);
 }
 
 template <class T>
-BELAY_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-                      uint32_t srcBaseAddr, uint32_t count) {
-  belay::gather_elements("Gather", belay::moved_bytes<T>(), belay::region_of(dst), DEFAULT_REPEAT_STRIDE, belay::region_of(src),
-                         {belay::region_of(srcOffset), srcBaseAddr}, belay::counted(count));
+BELAY_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                      const LocalTensor<uint32_t>& srcOffset, uint32_t srcBaseAddr, uint32_t count) {
+  belay::gather_elements("Gather", belay::moved_bytes<T>(), belay::region_of(dst), DEFAULT_REPEAT_STRIDE,
+                         belay::region_of(src), {belay::region_of(srcOffset), srcBaseAddr},
+                         belay::counted(count));
 }
 
 template <class T>
-BELAY_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-                      uint32_t srcBaseAddr, belay::MaskArgument mask, uint8_t repeatTime, uint16_t dstRepStride) {
-  belay::gather_elements("Gather", belay::moved_bytes<T>(), belay::region_of(dst), dstRepStride, belay::region_of(src),
-                         {belay::region_of(srcOffset), srcBaseAddr}, belay::repeated(mask, repeatTime));
+BELAY_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                      const LocalTensor<uint32_t>& srcOffset, uint32_t srcBaseAddr, belay::MaskArgument mask,
+                      uint8_t repeatTime, uint16_t dstRepStride) {
+  belay::gather_elements("Gather", belay::moved_bytes<T>(), belay::region_of(dst), dstRepStride,
+                         belay::region_of(src), {belay::region_of(srcOffset), srcBaseAddr},
+                         belay::repeated(mask, repeatTime));
 }
 
 template <class T>
-BELAY_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
-                       uint8_t repeatTime, const GatherRepeatParams& params) {
-  belay::gather_blocks("Gatherb", belay::region_of(dst), {params.dstBlkStride, params.dstRepStride}, belay::region_of(src),
-                       {belay::region_of(offset)}, repeatTime);
+BELAY_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                       const LocalTensor<uint32_t>& offset, uint8_t repeatTime,
+                       const GatherRepeatParams& params) {
+  belay::gather_blocks("Gatherb", belay::region_of(dst), {params.dstBlkStride, params.dstRepStride},
+                       belay::region_of(src), {belay::region_of(offset)}, repeatTime);
 }
 
 struct GatherMaskParams {
   constexpr GatherMaskParams() {}
   constexpr GatherMaskParams(uint8_t block, uint16_t times, uint16_t repeat, uint8_t pattern_repeat)
-      : src0BlockStride(block), repeatTimes(times), src0RepeatStride(repeat), src1RepeatStride(pattern_repeat) {}
+      : src0BlockStride(block),
+        repeatTimes(times),
+        src0RepeatStride(repeat),
+        src1RepeatStride(pattern_repeat) {}
 
   uint8_t src0BlockStride = DEFAULT_BLK_STRIDE;
   uint16_t repeatTimes = 0;
@@ -96,42 +105,49 @@ enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
 constexpr GatherMaskMode defaultGatherMaskMode = GatherMaskMode::VERSION_V2;
 
 template <class T, class U, GatherMaskMode = defaultGatherMaskMode>
-BELAY_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1Pattern,
-                          bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt) {
-  rsvdCnt = belay::gather_selected("GatherMask", belay::moved_bytes<T>(), belay::region_of(dst), belay::region_of(src0),
-                                   {params.src0BlockStride, params.src0RepeatStride},
-                                   reduceMode ? mask : belay::kRepeatBytes / sizeof(PrimT<T>), params.repeatTimes,
-                                   {0, belay::region_of(src1Pattern), params.src1RepeatStride});
+BELAY_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
+                          const LocalTensor<U>& src1Pattern, bool reduceMode, uint32_t mask,
+                          const GatherMaskParams& params, uint64_t& rsvdCnt) {
+  rsvdCnt =
+      belay::gather_selected("GatherMask", belay::moved_bytes<T>(), belay::region_of(dst),
+                             belay::region_of(src0), {params.src0BlockStride, params.src0RepeatStride},
+                             reduceMode ? mask : belay::kRepeatBytes / sizeof(PrimT<T>), params.repeatTimes,
+                             {0, belay::region_of(src1Pattern), params.src1RepeatStride});
   belay::set_counter_mode("GatherMask", false);
 }
 
 template <class T, GatherMaskMode = defaultGatherMaskMode>
-BELAY_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern, bool reduceMode,
-                          uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt) {
-  rsvdCnt = belay::gather_selected("GatherMask", belay::moved_bytes<T>(), belay::region_of(dst), belay::region_of(src0),
-                                   {params.src0BlockStride, params.src0RepeatStride},
-                                   reduceMode ? mask : belay::kRepeatBytes / sizeof(PrimT<T>), params.repeatTimes, {src1Pattern});
+BELAY_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern,
+                          bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt) {
+  rsvdCnt = belay::gather_selected("GatherMask", belay::moved_bytes<T>(), belay::region_of(dst),
+                                   belay::region_of(src0), {params.src0BlockStride, params.src0RepeatStride},
+                                   reduceMode ? mask : belay::kRepeatBytes / sizeof(PrimT<T>),
+                                   params.repeatTimes, {src1Pattern});
   belay::set_counter_mode("GatherMask", false);
 }
 
 #if __NPU_ARCH__ == 3510
 template <class T, bool isSetMask = true>
 BELAY_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  belay::copy_repeats("Copy", belay::storage_bits<PrimT<T>>, belay::region_of(dst), {}, belay::region_of(src), {}, belay::counted(count));
+  belay::copy_repeats("Copy", belay::storage_bits<PrimT<T>>, belay::region_of(dst), {}, belay::region_of(src),
+                      {}, belay::counted(count));
 }
 
 template <class T>
-BELAY_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
-                       uint32_t dstBaseAddr, uint32_t count) {
-  belay::scatter_elements("Scatter", sizeof(PrimT<T>), belay::region_of(dst), belay::region_of(src), DEFAULT_REPEAT_STRIDE,
-                          {belay::region_of(dstOffset), dstBaseAddr}, belay::counted(count));
+BELAY_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                       const LocalTensor<uint32_t>& dstOffset, uint32_t dstBaseAddr, uint32_t count) {
+  belay::scatter_elements("Scatter", sizeof(PrimT<T>), belay::region_of(dst), belay::region_of(src),
+                          DEFAULT_REPEAT_STRIDE, {belay::region_of(dstOffset), dstBaseAddr},
+                          belay::counted(count));
 }
 
 template <class T>
-BELAY_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
-                       uint32_t dstBaseAddr, belay::MaskArgument mask, uint8_t repeatTime, uint8_t srcRepStride) {
-  belay::scatter_elements("Scatter", sizeof(PrimT<T>), belay::region_of(dst), belay::region_of(src), srcRepStride,
-                          {belay::region_of(dstOffset), dstBaseAddr}, belay::repeated(mask, repeatTime));
+BELAY_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                       const LocalTensor<uint32_t>& dstOffset, uint32_t dstBaseAddr, belay::MaskArgument mask,
+                       uint8_t repeatTime, uint8_t srcRepStride) {
+  belay::scatter_elements("Scatter", sizeof(PrimT<T>), belay::region_of(dst), belay::region_of(src),
+                          srcRepStride, {belay::region_of(dstOffset), dstBaseAddr},
+                          belay::repeated(mask, repeatTime));
 }
 
 template <class T>
@@ -142,16 +158,19 @@ BELAY_API void Interleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1
 }
 
 template <class T>
-BELAY_API void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
-                            const LocalTensor<T>& src1, int32_t count) {
+BELAY_API void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1,
+                            const LocalTensor<T>& src0, const LocalTensor<T>& src1, int32_t count) {
   const belay::Region sources[] = {belay::region_of(src0), belay::region_of(src1)};
-  belay::deinterleave("DeInterleave", sizeof(PrimT<T>), {belay::region_of(dst0), belay::region_of(dst1)}, sources, 2, count);
+  belay::deinterleave("DeInterleave", sizeof(PrimT<T>), {belay::region_of(dst0), belay::region_of(dst1)},
+                      sources, 2, count);
 }
 
 template <class T>
-BELAY_API void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src, int32_t srcCount) {
+BELAY_API void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src,
+                            int32_t srcCount) {
   const belay::Region source = belay::region_of(src);
-  belay::deinterleave("DeInterleave", sizeof(PrimT<T>), {belay::region_of(dst0), belay::region_of(dst1)}, &source, 1, srcCount);
+  belay::deinterleave("DeInterleave", sizeof(PrimT<T>), {belay::region_of(dst0), belay::region_of(dst1)},
+                      &source, 1, srcCount);
 }
 #endif
 

@@ -49,7 +49,8 @@ void set_atomic_operation(const Call& call, AtomicOperation operation) {
 void set_atomic_type(const Call& call, ElementType type) { atomic_mode(*call.core).type = type; }
 
 uint64_t access_uncached(const Call& call, const Region& target, unsigned bytes, const void* value) {
-  Operand address{"addr", value ? Access::Write : Access::Read, uint16_t(bytes), target, Footprint::dense(bytes)};
+  Operand address{"addr", value ? Access::Write : Access::Read, uint16_t(bytes), target,
+                  Footprint::dense(bytes)};
   if (!announce({call, Pipe::S, 1, &address, 1})) return 0;
   uint64_t before = 0;
   const std::lock_guard lock(lock_of(address.data()));
@@ -58,11 +59,11 @@ uint64_t access_uncached(const Call& call, const Region& target, unsigned bytes,
   return before;
 }
 
-uint64_t update_atomically(const Call& call, AtomicOperation operation, ElementType type, const Region& target,
-                           uint64_t operand, uint64_t expected) {
+uint64_t update_atomically(const Call& call, AtomicOperation operation, ElementType type,
+                           const Region& target, uint64_t operand, uint64_t expected) {
   const uint16_t bytes = bytes_of(type);
   Operand address{"address", Access::Atomic, bytes, target, Footprint::dense(bytes)};
-  
+
   if (!announce({call, Pipe::S, 1, &address, 1})) return 0;
 
   std::byte* element = address.data();

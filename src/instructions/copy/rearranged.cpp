@@ -29,7 +29,9 @@ Footprint touched_by(const Rearrangement& layout, int64_t Axis::* stride) {
 
 constexpr int64_t kMaxDimensionSize = (1 << 20) - 1;
 
-uint64_t padded_size(const CopyDimension& dimension) { return dimension.left + dimension.size + dimension.right; }
+uint64_t padded_size(const CopyDimension& dimension) {
+  return dimension.left + dimension.size + dimension.right;
+}
 
 // Spreads the edges of the data outwards, a dimension at a time, so that corners get the corner elements.
 void pad_with_nearest(std::byte* inside, int64_t element, std::span<const CopyDimension> dimensions) {
@@ -57,7 +59,8 @@ bool add_slice(const Call& call, SlicedSide& side, const SliceRange& slice, int6
   const int64_t span = int64_t{slice.last} - slice.first + 1 + slice.gap, pitch = piece + slice.gap;
   if (!require(call, slice.first <= slice.last && slice.last <= slice.extent && pitch > 0,
                "a slice runs from {} to {} in a dimension of {}", slice.first, slice.last, slice.extent) ||
-      !require(call, side.footprint.loop_count < Footprint::kMaxLoops, "slices more than {} dimensions", Footprint::kMaxLoops))
+      !require(call, side.footprint.loop_count < Footprint::kMaxLoops, "slices more than {} dimensions",
+               Footprint::kMaxLoops))
     return false;
   side.region = side.region.offset_by(slice.first * side.extent);
   side.footprint.repeated((span + pitch - 1) / pitch, pitch * side.extent);
@@ -109,8 +112,8 @@ void copy_slices(const Call& call, const Region& dst, const Region& src, unsigne
                  const SliceRange* dst_slices, const SliceRange* src_slices, unsigned rank) {
   const auto pipe = pipe_between(call, dst, src);
   if (!pipe || !require_range(call, "dimValue", rank, 1, kMaxSliceRank) ||
-      !require(call, dst_slices->burst == src_slices->burst, "burstLen is {} in dst and {} in src", dst_slices->burst,
-               src_slices->burst))
+      !require(call, dst_slices->burst == src_slices->burst, "burstLen is {} in dst and {} in src",
+               dst_slices->burst, src_slices->burst))
     return;
   const Footprint burst = Footprint::dense(uint64_t{src_slices->burst} * kBlockBytes);
   SlicedSide to{dst, element_bytes, burst}, from{src, element_bytes, burst};
@@ -118,17 +121,19 @@ void copy_slices(const Call& call, const Region& dst, const Region& src, unsigne
     const int64_t piece = i == 0 ? burst.run / element_bytes : 1;
     if (!add_slice(call, to, dst_slices[i], piece) || !add_slice(call, from, src_slices[i], piece)) return;
   }
-  if (require(call, to.footprint.length == from.footprint.length, "the slices of dst hold {} bytes and those of src {}",
-              to.footprint.length, from.footprint.length))
-    issue_transfer(call, *pipe, writes("dst", to.region, to.footprint), reads("src", from.region, from.footprint));
+  if (require(call, to.footprint.length == from.footprint.length,
+              "the slices of dst hold {} bytes and those of src {}", to.footprint.length,
+              from.footprint.length))
+    issue_transfer(call, *pipe, writes("dst", to.region, to.footprint),
+                   reads("src", from.region, from.footprint));
 }
 
 void copy_strips_to_rows(const Call& call, const Region& dst, const Region& src, unsigned element_bytes,
                          const StripedMatrices& matrices) {
   constexpr int64_t kStripColumns = 16;
   const auto pipe = pipe_between(call, dst, src);
-  if (!pipe || !require(call, matrices.columns % kStripColumns == 0, "dValue is {}, and must be a multiple of 16",
-                        matrices.columns))
+  if (!pipe || !require(call, matrices.columns % kStripColumns == 0,
+                        "dValue is {}, and must be a multiple of 16", matrices.columns))
     return;
   const auto layout = [&](int64_t strip_stride, int64_t row_stride, int64_t matrix_stride) {
     return Footprint::dense(kStripColumns * element_bytes)
@@ -136,8 +141,10 @@ void copy_strips_to_rows(const Call& call, const Region& dst, const Region& src,
         .repeated(matrices.rows, row_stride * element_bytes)
         .repeated(matrices.count, matrix_stride * element_bytes);
   };
-  issue_transfer(call, *pipe, writes("dst", dst, layout(kStripColumns, matrices.dst_row_stride, matrices.dst_matrix_stride)),
-                 reads("src", src, layout(matrices.src_strip_stride, kStripColumns, matrices.src_matrix_stride)));
+  issue_transfer(
+      call, *pipe,
+      writes("dst", dst, layout(kStripColumns, matrices.dst_row_stride, matrices.dst_matrix_stride)),
+      reads("src", src, layout(matrices.src_strip_stride, kStripColumns, matrices.src_matrix_stride)));
 }
 
 }  // namespace belay

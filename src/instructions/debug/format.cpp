@@ -9,13 +9,15 @@ namespace belay {
 namespace {
 
 // `options` is the percent sign with the flags, width and precision.
-std::optional<std::string> convert(const std::string& options, char conversion, const PrintArgument& argument) {
+std::optional<std::string> convert(const std::string& options, char conversion,
+                                   const PrintArgument& argument) {
   const auto is = [&](std::string_view group) { return group.find(conversion) != group.npos; };
   const auto text = [&](auto value) { return fmt::sprintf(options + conversion, value); };
   if (is("fFeEgGaA")) return text(argument.is_real ? argument.real : double(argument.integer));
   if (argument.is_real) return is("diuxXo") ? std::optional(fmt::format("{}", argument.real)) : std::nullopt;
   if (is("di")) return fmt::sprintf(options + "lld", argument.integer);
-  if (is("uxXo")) return argument.bytes > 4 ? text(uint64_t(argument.integer)) : text(uint32_t(argument.integer));
+  if (is("uxXo"))
+    return argument.bytes > 4 ? text(uint64_t(argument.integer)) : text(uint32_t(argument.integer));
   if (is("c")) return text(char(argument.integer));
   if (is("p")) return fmt::format("{:#x}", uint64_t(argument.integer));
   if (!is("s") || !argument.is_pointer) return std::nullopt;
@@ -40,7 +42,8 @@ std::string to_text(const Message& message) {
       converted = "%";
     } else if (used < message.count) {
       try {
-        converted = convert(std::string(rest.substr(0, options)), rest[conversion], message.arguments[used++]);
+        converted =
+            convert(std::string(rest.substr(0, options)), rest[conversion], message.arguments[used++]);
       } catch (const fmt::format_error&) {
         // Options in the wrong order: the conversion is left as written.
       }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cce/language.h"
 #include "belay/instructions/debug.h"
+#include "cce/language.h"
 
 namespace belay {
 
@@ -13,7 +13,9 @@ constexpr bool kDumps = true;
 
 template <class T>
 BELAY_API void dump_pointer(const Call& call, Space space, const T* input, uint32_t label, uint32_t count) {
-  if (kDumps) dump(call, space == Space::Global ? global_region(input) : local_region(call, space, input), element_type_of<T>, label, count);
+  if (kDumps)
+    dump(call, space == Space::Global ? global_region(input) : local_region(call, space, input),
+         element_type_of<T>, label, count);
 }
 
 // Pointers carry no qualifier here, so their value has to tell. Only UB's are real addresses in local memory.
@@ -26,10 +28,10 @@ inline Space space_of_pointer(const void* pointer) {
 
 }  // namespace belay
 
-#define BELAY_DUMP(name, space)                                          \
-  template <class T>                                                     \
-  BELAY_API void name(T* input, uint32_t desc, uint32_t dump_size) {     \
-    belay::dump_pointer<T>(#name, space, input, desc, dump_size);        \
+#define BELAY_DUMP(name, space)                                      \
+  template <class T>                                                 \
+  BELAY_API void name(T* input, uint32_t desc, uint32_t dump_size) { \
+    belay::dump_pointer<T>(#name, space, input, desc, dump_size);    \
   }
 BELAY_DUMP(asc_dump_gm, belay::Space::Global)
 BELAY_DUMP(asc_dump_ubuf, belay::Space::UB)

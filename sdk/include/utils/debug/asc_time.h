@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cce/language.h"
 #include "belay/instructions/debug.h"
+#include "cce/language.h"
 
 BELAY_API void asc_time_stamp([[maybe_unused]] uint32_t desc_id) {
 #ifdef ASCENDC_TIME_STAMP_ON

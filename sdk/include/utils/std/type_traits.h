@@ -53,10 +53,10 @@ struct integral_constant : std::integral_constant<T, v> {
 template <size_t v>
 using Int = integral_constant<size_t, v>;
 
-#define BELAY_CONSTANT_OPERATOR(op)                                               \
-  template <class T, T a, class U, U b>                                           \
-  constexpr auto operator op(integral_constant<T, a>, integral_constant<U, b>) {  \
-    return integral_constant<decltype(a op b), (a op b)>{};                       \
+#define BELAY_CONSTANT_OPERATOR(op)                                              \
+  template <class T, T a, class U, U b>                                          \
+  constexpr auto operator op(integral_constant<T, a>, integral_constant<U, b>) { \
+    return integral_constant<decltype(a op b), (a op b)>{};                      \
   }
 BELAY_CONSTANT_OPERATOR(+)
 BELAY_CONSTANT_OPERATOR(-)
