@@ -36,8 +36,8 @@ _REDUCTIONS = {_Op.SUM: _SUM, _Op.AVG: _SUM, _Op.PRODUCT: _PRODUCT, _Op.MAX: _MA
 def _call(name: str, *arguments: Any) -> None:
     def argument(value: Any) -> Any:
         if isinstance(value, Tensor):
-            if value.device.type != "npu" or not value.is_contiguous():
-                raise ValueError(f"{name} needs contiguous tensors on npu")
+            if not value.is_contiguous():
+                raise ValueError(f"{name} needs contiguous tensors")
             return c.c_void_p(value.data_ptr())
         if isinstance(value, list):
             return (c.c_uint64 * len(value))(*value)
@@ -117,7 +117,11 @@ class ProcessGroupHCCL(dist.ProcessGroup):
             self._comm = c.c_void_p()
 
     def _run(self, name: str, *arguments: Any) -> None:
-        _call(name, *arguments, self._comm, npu.current_stream().npu_stream)
+        stream = npu.current_stream()
+        _call(name, *arguments, self._comm, stream.npu_stream)
+        # The object collectives pass CPU tensors, which no stream orders.
+        if any(isinstance(each, Tensor) and each.is_cpu for each in arguments):
+            stream.synchronize()
 
     def _averaged(self, tensors: Tensors, options: Any) -> dist.Work:
         if options and options.reduceOp.op == _Op.AVG:
