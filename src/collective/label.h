@@ -23,6 +23,9 @@ enum class Operation : uint8_t {
 // In the vendor's order.
 enum class Reduction : uint8_t { Sum, Product, Max, Min, None };
 
+// From "sum", "prod", "max" or "min".
+Reduction reduction_named(std::string_view name);
+
 // What a rank believes that it is doing. It travels with every message, and both ends must agree on it.
 struct Label {
   static constexpr uint64_t kUneven = ~uint64_t{0};

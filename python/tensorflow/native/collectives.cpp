@@ -41,13 +41,7 @@ void pair_transfer(Run& run) {
 
 Collective collective(const Run& run, tf::DataType type) { return {run.group, run.tag, element_type(type)}; }
 
-Reduction reduction(const Run& run) {
-  const auto name = run.attribute<std::string>("reduction");
-  return name == "sum"    ? Reduction::Sum
-         : name == "prod" ? Reduction::Product
-         : name == "max"  ? Reduction::Max
-                          : Reduction::Min;
-}
+Reduction reduction(const Run& run) { return reduction_named(run.attribute<std::string>("reduction")); }
 
 // Passes all inputs through one operation, as `exchange(input, output, bytes)`.
 void as_one(const Run& run, FunctionRef<void(const void*, void*, uint64_t)> exchange) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collective/collective.h"
-#include "job.h"
+#include "collective/job.h"
 #include "support/error.h"
 #include "tensorflow/core/framework/op_kernel.h"
 

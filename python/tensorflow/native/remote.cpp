@@ -14,7 +14,7 @@ struct RemoteRow {
   uint64_t rank, address, bytes;
 };
 
-void use_world(Run& run) { run.group = find_group("hccl_world_group"); }
+void use_world(Run& run) { run.group = find_group(kWorldGroup); }
 
 std::span<const RemoteRow> remote_rows(const Run& run) {
   const int64_t count = run.input(0).NumElements() / 3;
