@@ -113,7 +113,7 @@ KERNEL_TEST(DataCopy, TakesSlices) {
   const SliceInfo from[] = {{16, 70, 7, 3, 87}, {0, 2, 1, 1, 3}}, to[] = {{0, 47, 0, 3, 48}, {0, 1, 0, 1, 2}};
   DataCopy(local, global(source.data()), to, from, 2);
   for (int piece = 0; piece < 4; ++piece) {
-    const double first = piece / 2 * 2 * 87 + 16 + piece % 2 * 31;
+    const int first = piece / 2 * 2 * 87 + 16 + piece % 2 * 31;
     EXPECT_EQ(values(local, 1, 24 * piece)[0], first);
     EXPECT_EQ(values(local, 1, 24 * piece + 23)[0], first + 23);
   }
@@ -125,9 +125,10 @@ TEST(DataCopy, TurnsStripsIntoRows) {
     DataCopy(global(result.data()), t.numbered<int16_t>(256), Nz2NdParamsFull(1, 4, 32, 1, 5, 40, 1));
     const Values all = stored(result);
     for (int row = 0; row < 4; ++row)
-      for (int column = 0; column < 40; ++column)
-        EXPECT_EQ(all[row * 40 + column],
-                  column < 32 ? column / 16 * 80 + row * 16 + column % 16 : kUntouched);
+      for (int column = 0; column < 40; ++column) {
+        const int source = column / 16 * 80 + row * 16 + column % 16;
+        EXPECT_EQ(all[row * 40 + column], column < 32 ? source : kUntouched);
+      }
   });
 }
 

@@ -63,10 +63,8 @@ void check_gather_mask(Trial& t) {
                               ? words.GetValue(bit / (8 * sizeof(Word))) >> bit % (8 * sizeof(Word)) & 1
                           : pattern <= 2 ? lane % 2 == pattern - 1
                                          : pattern == 7 || lane % 4 == pattern - 3;
-      if (chosen)
-        expected.push_back((repeat * params.src0RepeatStride + lane / kBlock * params.src0BlockStride) *
-                               kBlock +
-                           lane % kBlock);
+      const uint32_t block = repeat * params.src0RepeatStride + lane / kBlock * params.src0BlockStride;
+      if (chosen) expected.push_back(block * kBlock + lane % kBlock);
     }
   uint64_t kept = 0;
   pattern == 0 ? GatherMask(dst, src, words, counts, lanes, params, kept)
