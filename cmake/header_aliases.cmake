@@ -16,6 +16,7 @@ function(belay_alias_routines family)
   endforeach()
   foreach(pattern %_tiling.h %_tiling_intf.h)
     belay_alias_headers(tiling/tiling_api.h adv_api/${family}/${pattern} ${ARGN})
+    belay_alias_headers(tiling/tiling_api.h tiling/${family}/${pattern} ${ARGN})
   endforeach()
 endfunction()
 

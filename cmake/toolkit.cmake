@@ -3,7 +3,8 @@
 
 # One library answers to all these names.
 set(BELAY_LIBRARY_ALIASES
-    acl_op_compiler acl_rt acl_rtc alog ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec
+    acl_mdl acl_op_compiler acl_op_executor acl_rt acl_rtc alog ascend_dump ascend_hal ascendalog
+    ascendc_runtime ascendcl c_sec
     error_manager exe_graph ge_common ge_compiler ge_runner graph graph_base hccl hcomm metadef mmpa msprofiler
     nnopbase op_common opp_registry ops_base platform profapi register rt2_registry runtime slog tiling_api
     unified_dlog)
@@ -76,6 +77,7 @@ function(belay_lay_out_toolkit)
   configure_file("${PROJECT_SOURCE_DIR}/sdk/set_env.sh" "${BELAY_TOOLKIT_DIR}/set_env.sh" COPYONLY)
   file(CONFIGURE OUTPUT "${BELAY_TOOLKIT_DIR}/bin/setenv.bash" CONTENT [[source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../set_env.sh"
 ]] @ONLY)
+  configure_file("${PROJECT_SOURCE_DIR}/sdk/bin/atc" "${BELAY_TOOLKIT_DIR}/bin/atc" COPYONLY)
   file(MAKE_DIRECTORY "${BELAY_TOOLKIT_DIR}/opp/vendors")
 
   file(REAL_PATH "${CMAKE_CXX_COMPILER}" clang)

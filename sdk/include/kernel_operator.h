@@ -26,6 +26,7 @@
 #include "basic_api/system.h"
 #include "basic_api/tensor.h"
 #include "basic_api/tensor_operators.h"
+#include "basic_api/tiling.h"
 #include "basic_api/transpose.h"
 #include "basic_api/utils.h"
 #include "basic_api/vector_cast.h"

@@ -187,7 +187,7 @@ Tiling run_tiling(Target& target, const OperatorCall& call, const Signature& sig
   data.Init(buffer.size(), buffer.data());
   state.tiling_data = &data;
   const auto workspaces = gert::ContinuousVector::Create<size_t>(kMostWorkspaces);
-  state.workspaces = reinterpret_cast<gert::ContinuousVector*>(workspaces.get());
+  state.workspaces = static_cast<gert::ContinuousVector*>(workspaces.get());
   invoke(target, call, functions.tiling, state, kTilingFailed, "tiling");
 
   if (state.choices.blocks == 0 || data.GetDataSize() > buffer.size()) {

@@ -114,8 +114,8 @@ KernelRequest basic_request(const Target& target, const Signature& signature) {
 
   KernelRequest request{source.file, identifier("kernel name", target.entry.c_str()), source.options};
   append(request.options, {arch_option(target.chip.arch), "-isystem", toolkit_root() / "include/op_common"});
-  request.prelude = "#include \"kernel_operator.h\"\n#include \"belay/operator/kernel_tiling.h\"\n" +
-                    port_macros(target, signature);
+  request.prelude =
+      "#include \"kernel_operator.h\"\n#undef REGISTER_TILING_DEFAULT\n" + port_macros(target, signature);
   return request;
 }
 
@@ -143,8 +143,9 @@ void check_parameters(const Target& target, const KernelDefinition& entry) {
 KernelRequest variant_request(const Target& target, const Signature& signature,
                               std::optional<uint64_t> wanted) {
   KernelRequest request = basic_request(target, signature);
-  const std::filesystem::path surveyed =
-      generated_source("#define BELAY_SURVEY\n" + request.prelude + include_line(request.source));
+  // The macros that the survey looks for are left undefined, so they stay in the text.
+  const std::filesystem::path surveyed = generated_source(
+      "#define BELAY_SURVEY\n" + request.prelude + "#undef TILING_KEY_IS\n" + include_line(request.source));
   const Survey survey = survey_source(preprocess(surveyed, parse_invocation(request.options).compile));
   const KernelDefinition& entry = entry_of(request, survey);
   request.entry = entry.scope + entry.name;
@@ -160,20 +161,17 @@ KernelRequest variant_request(const Target& target, const Signature& signature,
     throw Error("its TILING_KEY_IS lines name only {}", fmt::join(survey.keys, ", "));
   }
   request.tiling_key = key;
-  request.prelude += fmt::format("#define TILING_KEY_VAR {}UL\n", key);
+  request.prelude += fmt::format("#define REGISTER_TILING_DEFAULT(...)\n#define TILING_KEY_VAR {}UL\n", key);
 
   std::string tiling_struct = survey.tiling_struct;
   if (tiling_struct.empty()) {
     const TilingStructs structs(target, key);
     if (!structs.text.empty()) {
-      request.prelude +=
-          "#if __has_include(\"kernel_tiling/kernel_tiling.h\")\n#include "
-          "\"kernel_tiling/kernel_tiling.h\"\n#endif\n" +
-          structs.text;
+      request.prelude += "#include \"kernel_tiling/kernel_tiling.h\"\n" + structs.text;
     }
     tiling_struct = structs.default_name;
   }
-  if (!tiling_struct.empty()) request.prelude += "#define BELAY_TILING_DATA " + tiling_struct + "\n";
+  if (!tiling_struct.empty()) request.prelude += "#define belay_tiling_data " + tiling_struct + "\n";
   return request;
 }
 

@@ -17,8 +17,8 @@ struct Survey {
   std::set<uint64_t> keys;
 };
 
-// Reads the preprocessor's output for a source that was given BELAY_SURVEY. Throws an Error that quotes a
-// template declaration that it cannot follow.
+// Reads the preprocessor's output for a source in which the macros named above are not defined. Throws an
+// Error that quotes a template declaration that it cannot follow.
 Survey survey_source(std::string_view preprocessed);
 
 }  // namespace belay

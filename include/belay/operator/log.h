@@ -36,15 +36,17 @@ bool is_logged(LogLevel level);
 // Takes printf's format. While Belay is calling an operator's function, errors are kept for the message that
 // reports its failure. Otherwise they are printed.
 void log_message(LogLevel level, LogText source, const char* format, ...);
+// Some callers leave out the source.
+inline void log_message(LogLevel level, LogText text) { log_message(level, "operator", "%s", text.text()); }
 
 // Logs an error, with each "{}" of `pattern` replaced by the next value.
 void log_invalid(LogText source, const char* pattern, std::initializer_list<LogText> values);
 
 }  // namespace belay
 
-#define BELAY_LOG(level, source, ...)                                      \
-  do {                                                                     \
-    if (::belay::is_logged(::belay::LogLevel::level)) {                    \
-      ::belay::log_message(::belay::LogLevel::level, source, __VA_ARGS__); \
-    }                                                                      \
+#define BELAY_LOG(level, ...)                                      \
+  do {                                                             \
+    if (::belay::is_logged(::belay::LogLevel::level)) {            \
+      ::belay::log_message(::belay::LogLevel::level, __VA_ARGS__); \
+    }                                                              \
   } while (false)

@@ -1,3 +1,38 @@
+// The older way to call one operator: by its type's name. Belay needs no model file for it.
 #pragma once
 
 #include "acl/acl_rt.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct aclTensorDesc aclTensorDesc;
+typedef struct aclopAttr aclopAttr;
+
+// ACL_DT_UNDEFINED stands for an optional input that is left out.
+aclTensorDesc* aclCreateTensorDesc(aclDataType dataType, int numDims, const int64_t* dims, aclFormat format);
+void aclDestroyTensorDesc(const aclTensorDesc* desc);
+aclDataType aclGetTensorDescType(const aclTensorDesc* desc);
+size_t aclGetTensorDescSize(const aclTensorDesc* desc);
+size_t aclGetTensorDescElementCount(const aclTensorDesc* desc);
+size_t aclGetTensorDescNumDims(const aclTensorDesc* desc);
+aclError aclGetTensorDescDimV2(const aclTensorDesc* desc, size_t index, int64_t* dimSize);
+
+aclopAttr* aclopCreateAttr(void);
+void aclopDestroyAttr(const aclopAttr* attr);
+aclError aclopSetAttrBool(aclopAttr* attr, const char* attrName, uint8_t attrValue);
+aclError aclopSetAttrInt(aclopAttr* attr, const char* attrName, int64_t attrValue);
+aclError aclopSetAttrFloat(aclopAttr* attr, const char* attrName, float attrValue);
+aclError aclopSetAttrString(aclopAttr* attr, const char* attrName, const char* attrValue);
+aclError aclopSetAttrListInt(aclopAttr* attr, const char* attrName, int numValues, const int64_t* values);
+aclError aclopSetAttrListFloat(aclopAttr* attr, const char* attrName, int numValues, const float* values);
+
+aclError aclopSetModelDir(const char* modelDir);
+aclError aclopExecuteV2(const char* opType, int numInputs, aclTensorDesc* inputDesc[],
+                        aclDataBuffer* inputs[], int numOutputs, aclTensorDesc* outputDesc[],
+                        aclDataBuffer* outputs[], aclopAttr* attr, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif

@@ -6,9 +6,18 @@
 #include "register/op_impl_registry.h"
 #include "register/op_param_def.h"
 
+#define FUNC_CHECK_SUPPORTED "check_supported"
+
 namespace optiling {
+
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator& op, ge::AscendString& result);
-}
+
+// Registers one of OpAICoreDef's hints, which Belay does not ask for.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const char* /*check_type*/, const char* /*op_type*/, OP_CHECK_FUNC) {}
+};
+
+}  // namespace optiling
 
 namespace ops {
 
@@ -47,7 +56,11 @@ class OpAICoreDef {
   OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launchFlag);
 
   // Hints to the vendor's graph compiler, which chooses between several implementations of an operator.
-  OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC) { return *this; }
+  OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC func) {
+    check_support_ = func;
+    return *this;
+  }
+  optiling::OP_CHECK_FUNC& GetCheckSupport() { return check_support_; }
   OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC) { return *this; }
   OpAICoreDef& SetOpSupportInfo(optiling::OP_CHECK_FUNC) { return *this; }
   OpAICoreDef& SetOpSpecInfo(optiling::OP_CHECK_FUNC) { return *this; }
@@ -56,6 +69,7 @@ class OpAICoreDef {
   friend class OpDef;
 
   belay::OperatorDefinition operator_;
+  optiling::OP_CHECK_FUNC check_support_ = nullptr;
 };
 
 class OpDef {

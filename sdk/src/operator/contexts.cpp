@@ -66,11 +66,11 @@ std::unique_ptr<uint8_t[]> ContinuousVector::CreateFor(size_t element_size, size
   return memory;
 }
 
-std::unique_ptr<uint8_t[]> TilingData::CreateCap(size_t cap_size) {
+belay::OwnedBytes TilingData::CreateCap(size_t cap_size) {
   constexpr size_t kHeadBytes = 32;  // Keeps the data as aligned as the allocation.
   static_assert(sizeof(TilingData) <= kHeadBytes);
   size_t total_size = 0;
-  if (ge::AddOverflow(kHeadBytes, cap_size, total_size)) return nullptr;
+  if (ge::AddOverflow(kHeadBytes, cap_size, total_size)) return {};
   auto memory = std::make_unique<uint8_t[]>(total_size);
   (new (memory.get()) TilingData)->Init(cap_size, memory.get() + kHeadBytes);
   return memory;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "belay/operator/owned_bytes.h"
 #include "graph/ge_error_codes.h"
 
 namespace gert {
@@ -12,11 +13,11 @@ namespace gert {
 class ContinuousVector {
  public:
   template <class T>
-  static std::unique_ptr<uint8_t[]> Create(size_t capacity, size_t& total_size) {
+  static belay::OwnedBytes Create(size_t capacity, size_t& total_size) {
     return CreateFor(sizeof(T), capacity, total_size);
   }
   template <class T>
-  static std::unique_ptr<uint8_t[]> Create(size_t capacity) {
+  static belay::OwnedBytes Create(size_t capacity) {
     size_t total_size = 0;
     return Create<T>(capacity, total_size);
   }

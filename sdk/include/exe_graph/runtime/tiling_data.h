@@ -3,6 +3,7 @@
 #include <cstring>
 #include <memory>
 
+#include "belay/operator/owned_bytes.h"
 #include "graph/ge_error_codes.h"
 
 namespace gert {
@@ -11,7 +12,7 @@ namespace gert {
 class TilingData {
  public:
   // One allocation that starts with the TilingData.
-  static std::unique_ptr<uint8_t[]> CreateCap(size_t cap_size);
+  static belay::OwnedBytes CreateCap(size_t cap_size);
 
   TilingData() = default;
   TilingData(const TilingData&) = delete;

@@ -37,11 +37,11 @@ inline std::string ToString(const std::vector<const gert::Shape*>& shapes) {
 #define likely(x) __builtin_expect(!!(x), 1)
 #endif
 
-#define OP_LOGD(opName, ...) BELAY_LOG(Debug, opName, __VA_ARGS__)
-#define OP_LOGI(opName, ...) BELAY_LOG(Info, opName, __VA_ARGS__)
-#define OP_LOGW(opName, ...) BELAY_LOG(Warning, opName, __VA_ARGS__)
-#define OP_LOGE(opName, ...) BELAY_LOG(Error, opName, __VA_ARGS__)
-#define OP_LOGE_WITHOUT_REPORT(opName, ...) OP_LOGE(opName, __VA_ARGS__)
+#define OP_LOGD(...) BELAY_LOG(Debug, __VA_ARGS__)
+#define OP_LOGI(...) BELAY_LOG(Info, __VA_ARGS__)
+#define OP_LOGW(...) BELAY_LOG(Warning, __VA_ARGS__)
+#define OP_LOGE(...) BELAY_LOG(Error, __VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT(...) OP_LOGE(__VA_ARGS__)
 
 #define OP_CHECK_IF(condition, log, return_expr) \
   do {                                           \

@@ -1,17 +1,13 @@
-// How an operator's kernel reads its tiling data and key. Belay includes it before the kernel's source, and
-// defines TILING_KEY_VAR and BELAY_TILING_DATA, the default struct, for the variant that it compiles.
+// How a kernel reads its tiling data and key. For an operator, Belay defines TILING_KEY_VAR and the default
+// struct before the kernel's source, so that the struct may be registered anywhere or on the host.
 #pragma once
 
-#include "kernel_operator.h"
+#include <type_traits>
 
 #define __tiling_data_ptr__
 
-// While Belay surveys a source, the macros that it looks for stay in the preprocessor's output.
-#ifndef BELAY_SURVEY
-#define REGISTER_TILING_DEFAULT(...)
+#define REGISTER_TILING_DEFAULT(...) using belay_tiling_data = __VA_ARGS__
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
-#endif
-
 #define REGISTER_TILING_FOR_TILINGKEY(expression, ...)
 #define REGISTER_NONE_TILING
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
@@ -23,7 +19,7 @@
 #define GET_TILING_DATA_WITH_STRUCT(tiling_struct, tiling_data, tiling_arg) \
   BELAY_COPY_TILING(tiling_struct, tiling_data, tiling_arg);
 #define GET_TILING_DATA(tiling_data, tiling_arg) \
-  BELAY_COPY_TILING(BELAY_TILING_DATA, tiling_data, tiling_arg);
+  BELAY_COPY_TILING(belay_tiling_data, tiling_data, tiling_arg);
 #define GET_TILING_DATA_MEMBER(tiling_struct, member, tiling_data, tiling_arg) \
   BELAY_COPY_TILING(decltype(tiling_struct::member), tiling_data, &((tiling_struct*)(tiling_arg))->member);
 #define GET_TILING_DATA_PTR_WITH_STRUCT(tiling_struct, dst_ptr, tiling_ptr) \
