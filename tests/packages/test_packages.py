@@ -202,3 +202,14 @@ def test_a_static_library_carries_its_kernels(tmp_path: Path) -> None:
     whole = ["-Wl,--whole-archive", tmp_path / "installed/lib/libsample.a", "-Wl,--no-whole-archive"]
     succeed("clang++", "-shared", *whole, f"-L{aclnn.TOOLKIT}/lib64", "-lnnopbase", "-o", linked)
     assert scaled_sum(ctypes.CDLL(str(linked)), [np.ones(1, np.float32)], None, 3) == [103]
+
+
+def test_a_name_is_looked_up_in_the_custom_path_and_then_the_vendors(
+    tree: Path, installer: Path, tmp_path: Path
+) -> None:
+    succeed(installer, ASCEND_OPP_PATH=tmp_path)
+    program = "aclnn.acl().aclopExecuteV2(b'Missing', 0, None, None, 0, None, None, None, None)"
+    output = python(program, ASCEND_OPP_PATH=tmp_path, ASCEND_CUSTOM_OPP_PATH=f":{tree}:/nowhere").stdout
+    searched = [line.removeprefix("  searched ") for line in output.splitlines()[1:]]
+    assert searched[:2] == [str(tree), str(tmp_path / "vendors/sample")]
+    assert searched[2].endswith("libopapi.so")

@@ -127,3 +127,21 @@ def test_a_repeatable_executor_follows_new_addresses() -> None:
     aclnn.run(OPAPI, "aclnnXdivy", size, executor)
     assert y.array.tolist() == [5] * 4
     aclnn.check(aclnn.acl().aclDestroyAclOpExecutor(executor))
+
+
+def test_a_call_by_the_types_name() -> None:
+    acl = aclnn.acl()
+    acl.aclCreateTensorDesc.restype = acl.aclCreateDataBuffer.restype = ctypes.c_void_p
+    tensors = [Tensor(np.full(4, value, np.float32)) for value in (6, 2, 0)]
+    descs = [acl.aclCreateTensorDesc(0, 1, aclnn.integers([4]), aclnn.FORMAT_ND) for _ in tensors]
+    buffers = [acl.aclCreateDataBuffer(tensor.address, ctypes.c_size_t(16)) for tensor in tensors]
+
+    def execute(name: bytes) -> None:
+        lists = [(ctypes.c_void_p * 2)(*part) for part in (descs[:2], buffers[:2], descs[2:], buffers[2:])]
+        aclnn.check(acl.aclopExecuteV2(name, 2, *lists[:2], 1, *lists[2:], None, None))
+        aclnn.check(acl.aclrtSynchronizeDevice())
+
+    execute(b"Xdivy")
+    assert tensors[2].array.tolist() == [3] * 4
+    with pytest.raises(AclnnError, match="no installed package defines the operator Xdivvy"):
+        execute(b"Xdivvy")

@@ -1,4 +1,5 @@
 #include "kernel_operator.h"
+#include "op_kernel/load_store_utils.h"
 #include "xdivy_tiling.h"
 
 namespace Xdivy {
@@ -6,34 +7,6 @@ namespace Xdivy {
 using namespace AscendC;
 
 constexpr uint32_t kLanes = GetVecLen() / sizeof(float);
-constexpr Reg::CastTrait kWiden = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING,
-                                   RoundMode::UNKNOWN};
-constexpr Reg::CastTrait kNarrow = {Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT, Reg::MaskMergeMode::ZEROING,
-                                    RoundMode::CAST_RINT};
-
-template <class T>
-__simd_callee__ inline void LoadFloats(Reg::RegTensor<float>& values, __ubuf__ T* source,
-                                       Reg::MaskReg& mask) {
-  if constexpr (IsSameType<T, float>::value) {
-    Reg::LoadAlign(values, source);
-  } else {
-    Reg::RegTensor<T> narrow;
-    Reg::LoadAlign<T, Reg::LoadDist::DIST_UNPACK_B16>(narrow, source);
-    Reg::Cast<float, T, kWiden>(values, narrow, mask);
-  }
-}
-
-template <class T>
-__simd_callee__ inline void StoreFloats(__ubuf__ T* destination, Reg::RegTensor<float>& values,
-                                        Reg::MaskReg& mask) {
-  if constexpr (IsSameType<T, float>::value) {
-    Reg::StoreAlign(destination, values, mask);
-  } else {
-    Reg::RegTensor<T> narrow;
-    Reg::Cast<T, float, kNarrow>(narrow, values, mask);
-    Reg::StoreAlign<T, Reg::StoreDist::DIST_PACK_B32>(destination, narrow, mask);
-  }
-}
 
 // Everything between the loads and the store stays in registers. Narrow types divide in fp32 and round once.
 template <class T>
@@ -44,12 +17,12 @@ __simd_vf__ inline void Divide(__ubuf__ T* y, __ubuf__ T* x1, __ubuf__ T* x2, ui
   Reg::Duplicate(zero, 0.0f);
   for (uint16_t step = 0; step < steps; ++step) {
     Reg::MaskReg mask = Reg::UpdateMask<float>(count);
-    LoadFloats(dividend, x1 + step * kLanes, mask);
-    LoadFloats(divisor, x2 + step * kLanes, mask);
+    ops::LoadOneTensorForDtypeT(x1, dividend, mask, step * kLanes);
+    ops::LoadOneTensorForDtypeT(x2, divisor, mask, step * kLanes);
     Reg::Div(quotient, dividend, divisor, mask);
     Reg::Compare<float, CMPMODE::EQ>(isZero, dividend, zero, mask);
     Reg::Select(quotient, zero, quotient, isZero);
-    StoreFloats(y + step * kLanes, quotient, mask);
+    ops::StoreOneTensorForDtypeT(y, quotient, mask, step * kLanes);
   }
 }
 
