@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cinttypes>
+#include <iostream>
 #include <sstream>
 #include <string>
 
