@@ -15,9 +15,19 @@ Array = NDArray[Any]
 
 TOOLKIT = Path(os.environ["ASCEND_HOME_PATH"])
 DTYPES = {
-    np.float32: 0, np.float16: 1, np.int8: 2, np.int32: 3, np.uint8: 4, np.int16: 6, np.int64: 9, np.float64: 11,
-    np.bool_: 12, np.complex64: 16, np.complex128: 17, ml_dtypes.bfloat16: 27,
-}  # fmt: skip
+    np.float32: 0,
+    np.float16: 1,
+    np.int8: 2,
+    np.int32: 3,
+    np.uint8: 4,
+    np.int16: 6,
+    np.int64: 9,
+    np.float64: 11,
+    np.bool_: 12,
+    np.complex64: 16,
+    np.complex128: 17,
+    ml_dtypes.bfloat16: 27,
+}
 FORMAT_ND = 2
 
 
@@ -65,10 +75,17 @@ class Tensor:
         strides = [stride // array.itemsize for stride in array.strides]
         self._as_parameter_ = c_void_p(
             acl().aclCreateTensor(
-                integers(array.shape), c_uint64(array.ndim), DTYPES[array.dtype.type], integers(strides),
-                c_int64(offset // array.itemsize), FORMAT_ND, integers([whole.size]), c_uint64(1), self.address,
+                integers(array.shape),
+                c_uint64(array.ndim),
+                DTYPES[array.dtype.type],
+                integers(strides),
+                c_int64(offset // array.itemsize),
+                FORMAT_ND,
+                integers([whole.size]),
+                c_uint64(1),
+                self.address,
             )
-        )  # fmt: skip
+        )
 
     def shape(self) -> list[int]:
         dims, rank = ctypes.POINTER(c_int64)(), c_uint64()
