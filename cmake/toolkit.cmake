@@ -74,6 +74,8 @@ function(belay_lay_out_toolkit)
   endforeach()
   include("${PROJECT_SOURCE_DIR}/sdk/header_aliases.cmake")
   belay_link_into_toolkit(cmake "${PROJECT_SOURCE_DIR}/sdk/cmake")
+  belay_link_into_toolkit(share/templates "${PROJECT_SOURCE_DIR}/sdk/templates")
+  belay_link_into_toolkit(python/belay_test "${PROJECT_SOURCE_DIR}/python/belay_test")
   configure_file("${PROJECT_SOURCE_DIR}/sdk/set_env.sh" "${BELAY_TOOLKIT_DIR}/set_env.sh" COPYONLY)
   file(CONFIGURE OUTPUT "${BELAY_TOOLKIT_DIR}/bin/setenv.bash" CONTENT [[source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../set_env.sh"
 ]] @ONLY)

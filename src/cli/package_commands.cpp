@@ -8,6 +8,7 @@
 #include "operator/kernel_bundle.h"
 #include "operator/packages.h"
 #include "operator/packaging/build.h"
+#include "operator/packaging/call_server.h"
 #include "operator/packaging/generated_code.h"
 #include "operator/packaging/install.h"
 #include "support/error.h"
@@ -69,6 +70,8 @@ int run_step(const Step& step) {
     write_generated(step.input, {{"version.info", version_info()}});
   } else if (step.name == "check") {
     check_package(load_library(step.input));
+  } else if (step.name == "serve") {
+    serve_calls(step.input);
   } else if (step.name == "archive") {
     write_installer(step.input, step.output);
   } else {
@@ -87,9 +90,11 @@ const Subcommand kPackage("package", "One step of packaging, as the npu_op_* CMa
                                            "stamp TREE: mark a vendor tree with the package format\n"
                                            "check LIBRARY: compile one variant of each kernel\n"
                                            "archive TREE INSTALLER: write the .run file\n"
-                                           "install TREE [ROOT]: install a vendor tree")
+                                           "install TREE [ROOT]: install a vendor tree\n"
+                                           "serve TREE: run the calls that `belay test` sends")
                                 ->required()
-                                ->check(CLI::IsMember({"bundle", "stamp", "check", "archive", "install"}));
+                                ->check(CLI::IsMember(
+                                    {"bundle", "stamp", "check", "archive", "install", "serve"}));
                             app.add_option("input", step->input)->required();
                             app.add_option("output", step->output);
                             return Subcommand::Action([step] { return run_step(*step); });

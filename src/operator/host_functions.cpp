@@ -26,8 +26,8 @@ void invoke(const Target& target, const OperatorCall& call, ge::graphStatus (*fu
   } catch (const std::exception& error) {
     log.errors += fmt::format("\n  it threw: {}", error.what());
   }
-  throw StatusError(status, "{}: {} failed for {}{}", subject_of(target, call), step,
-                    describe_tensors(target, call), log.errors);
+  throw Refusal(status, "{}: {} failed for {}{}", subject_of(target, call), step,
+                describe_tensors(target, call), log.errors);
 }
 
 template <class Context>

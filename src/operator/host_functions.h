@@ -7,6 +7,12 @@
 
 namespace belay {
 
+// The operator's own inference or tiling function turned the call down.
+class Refusal : public StatusError {
+ public:
+  using StatusError::StatusError;
+};
+
 // The call as the gert contexts show it. Only the inputs whose values are needed have their data.
 class CallNode {
  public:
