@@ -1,0 +1,1 @@
+belay_add_tests(tensor_api ARCH 3510 CORE cube)
