@@ -31,9 +31,11 @@ target_include_directories(torch_npu SYSTEM PRIVATE ${torch_includes})
 target_compile_definitions(torch_npu PRIVATE FMT_HEADER_ONLY)
 target_compile_options(torch_npu PRIVATE -O2 -Wall -Wextra -Wno-missing-field-initializers
                                          -fno-semantic-interposition -fvisibility-inlines-hidden)
-target_link_options(torch_npu PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+target_link_options(torch_npu PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--enable-new-dtags)
 target_link_libraries(torch_npu PRIVATE "${BELAY_TOOLKIT_DIR}/lib64/libbelay.so" "${torch_libraries}/libc10.so"
                                         "${torch_libraries}/libtorch_cpu.so")
+# Not for its own sake: pybind extensions count on reaching this one through torch_npu.
+target_link_libraries(torch_npu PRIVATE -Wl,--no-as-needed "${torch_libraries}/libtorch_python.so")
 
 set(site "${BELAY_TOOLKIT_DIR}/python")
 function(link_into_site link target)

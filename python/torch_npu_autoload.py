@@ -8,5 +8,5 @@ def load() -> None:
     # PyTorch itself must still import when the device cannot.
     try:
         importlib.import_module("torch_npu")
-    except ImportError as error:
+    except (ImportError, OSError) as error:
         warnings.warn(f"device 'npu' is unavailable: {error}", stacklevel=2)

@@ -18,37 +18,29 @@ constexpr c10::DeviceIndex kNoDevice = -1;
 std::atomic<uint64_t> awaited_bytes = 0;
 thread_local c10::DeviceIndex host_allocations_device = kNoDevice;
 
-// Frees its memory when the last stream that holds it has come this far.
-class Awaited {
- public:
-  explicit Awaited(void* data) : data_(data), bytes_(find_allocation(data)->extent.size()) {
-    awaited_bytes += bytes_;
+// Lets go of `owner` when every stream has done what it has now.
+void release_in_stream_order(const std::shared_ptr<void>& owner) {
+  for (const auto& stream : Handles<Stream>::all()) {
+    if (!stream->is_idle()) stream->submit([owner] {});
   }
-  Awaited(const Awaited&) = delete;
-  ~Awaited() {
-    free_device(data_, Reuse::AtOnce);
-    awaited_bytes -= bytes_;
-  }
-
- private:
-  void* data_;
-  uint64_t bytes_;
-};
+}
 
 void free_in_stream_order(void* data) {
   if (data == nullptr || is_forked_child()) return;
   if (Stream::are_all_idle()) return free_device(data, Reuse::AtOnce);
-  const auto awaited = std::make_shared<Awaited>(data);
-  for (const auto& stream : Handles<Stream>::all()) {
-    if (!stream->is_idle()) stream->submit([awaited] {});
-  }
+  const uint64_t bytes = find_allocation(data)->extent.size();
+  awaited_bytes += bytes;
+  release_in_stream_order(std::shared_ptr<void>(data, [bytes](void* awaited) {
+    free_device(awaited, Reuse::AtOnce);
+    awaited_bytes -= bytes;
+  }));
 }
 
 class DeviceAllocator final : public c10::DeviceAllocator {
  public:
-  explicit DeviceAllocator(Contents contents) : contents_(contents) {}
-
-  c10::DataPtr allocate(size_t bytes) override { return allocate_on(resolve_device(-1), bytes, contents_); }
+  c10::DataPtr allocate(size_t bytes) override {
+    return allocate_on(resolve_device(-1), bytes, Contents::Poison);
+  }
   c10::DeleterFnPtr raw_deleter() const override { return free_in_stream_order; }
   void copy_data(void* to, const void* from, size_t bytes) const override {
     catch_up(-1);
@@ -86,8 +78,6 @@ class DeviceAllocator final : public c10::DeviceAllocator {
     if (awaited_bytes != 0) catch_up(device);
     return memory_use(resolve_device(device));
   }
-
-  Contents contents_;
 };
 
 class PinnedAllocator final : public c10::Allocator {
@@ -149,13 +139,17 @@ c10::DataPtr allocate_on(c10::DeviceIndex device, size_t bytes, Contents content
   }
 }
 
-c10::Allocator* device_allocator() {
-  static auto* const allocator = new DeviceAllocator(Contents::Poison);
-  return allocator;
+c10::DataPtr hold(void* data, std::shared_ptr<void> owner, c10::DeviceIndex device) {
+  auto release = [owner = new std::shared_ptr<void>(std::move(owner))](void*) {
+    if (is_forked_child()) return;
+    release_in_stream_order(*owner);
+    delete owner;
+  };
+  return c10::InefficientStdFunctionContext::makeDataPtr(data, release, {kNpu, device});
 }
 
-c10::Allocator* result_allocator() {
-  static auto* const allocator = new DeviceAllocator(Contents::Anything);
+c10::Allocator* device_allocator() {
+  static auto* const allocator = new DeviceAllocator;
   return allocator;
 }
 

@@ -10,9 +10,11 @@ namespace belay::npu {
 // The memory is freed only after the work that was queued when its owner let go.
 c10::DataPtr allocate_on(c10::DeviceIndex device, size_t bytes, Contents contents);
 
-// For storages on the current device. The second skips the poison.
+// Device memory that belongs to `owner`, which is let go in the same order.
+c10::DataPtr hold(void* data, std::shared_ptr<void> owner, c10::DeviceIndex device);
+
+// For storages on the current device.
 c10::Allocator* device_allocator();
-c10::Allocator* result_allocator();
 c10::Allocator* pinned_allocator();
 
 // While it lives, what CPU kernels allocate on this thread is the device's memory, and can be adopted.

@@ -6,19 +6,58 @@
 #include <torch/library.h>
 
 #include "allocator.h"
+#include "belay/operator/executor.h"
 #include "device.h"
 #include "host_views.h"
+#include "support/error.h"
+#include "tensor_views.h"
+#include "torch_npu/csrc/core/npu/NPUFormat.h"
 
 namespace belay::npu {
 namespace {
 
 using Sizes = c10::IntArrayRef;
 
+// The built-in Conv3d takes 16-bit floats in the cube's formats. Gives nothing if it cannot run this call.
+std::optional<at::Tensor> convolve_on_cube(const at::Tensor& input, const at::Tensor& weight,
+                                           const at::Tensor& bias, Sizes stride, Sizes padding,
+                                           Sizes dilation) {
+  using at_npu::native::npu_format_cast;
+  const OperatorType* conv3d =
+      input.dim() == 5 && c10::isReducedFloatingType(input.scalar_type()) && input.itemsize() == 2
+          ? look_up_operator("Conv3d")
+          : nullptr;
+  if (conv3d == nullptr || weight.dtype() != input.dtype()) return std::nullopt;
+  std::vector<at::Tensor> inputs = {npu_format_cast(input, ACL_FORMAT_NDC1HWC0),
+                                    npu_format_cast(weight, ACL_FRACTAL_Z_3D)};
+  if (bias.defined()) inputs.push_back(bias.to(input.scalar_type() == at::kHalf ? at::kHalf : at::kFloat));
+
+  OperatorCall call{
+      .attributes = {Attribute(stride.vec()), Attribute(padding.vec()), Attribute(dilation.vec())}};
+  for (const at::Tensor& tensor : inputs) call.inputs.tensors.push_back(view_of(tensor));
+  infer_outputs(*conv3d, call);
+  const at::Tensor output = at_npu::native::empty_with_format(sizes_of(call.outputs.tensors[0]),
+                                                              input.options(), ACL_FORMAT_NDC1HWC0);
+  call.outputs.tensors[0] = view_of(output);
+  CallPlan plan;
+  try {
+    plan = plan_call(*conv3d, call);
+  } catch (const Error&) {
+    return std::nullopt;  // Its rows do not fit in L1.
+  }
+  submit_call(std::move(plan), std::move(call), current_stream(input.device().index()).handle());
+  return npu_format_cast(output, ACL_FORMAT_NCDHW);
+}
+
 at::Tensor convolve(const at::Tensor& input, const at::Tensor& weight, const std::optional<at::Tensor>& bias,
                     Sizes stride, Sizes padding, Sizes dilation, bool transposed, Sizes output_padding,
                     int64_t groups) {
   const at::Tensor bias_or_none = bias.value_or(at::Tensor());
   const c10::DeviceIndex device = common_device("convolution", {input, weight, bias_or_none});
+  if (!transposed && groups == 1) {
+    if (auto output = convolve_on_cube(input, weight, bias_or_none, stride, padding, dilation))
+      return *output;
+  }
   catch_up(device);
   HostViews views(device);
   const HostAllocationsOn on_device(device);

@@ -1,7 +1,5 @@
-// Every operator without a kernel of its own runs PyTorch's CPU kernel on the device's memory, in place, once
-// the current stream has caught up.
+#include "fallback.h"
 
-#include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/library.h>
 
 #include "allocator.h"
@@ -36,6 +34,8 @@ bool may_be_on_host(const at::Tensor& tensor, const c10::IValue& value, const c1
   return tensor.dim() == 0 || (value.isOptionalTensorList() && !value.isTensorList()) ||
          argument.name().ends_with("lengths") || argument.name() == "batch_sizes";
 }
+
+}  // namespace
 
 void run_on_cpu(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   const c10::FunctionSchema& schema = op.schema();
@@ -91,5 +91,4 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
   }
 }
 
-}  // namespace
 }  // namespace belay::npu

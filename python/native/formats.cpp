@@ -9,6 +9,7 @@
 
 #include "allocator.h"
 #include "device.h"
+#include "host_views.h"
 #include "torch_npu/csrc/core/npu/NPUFormat.h"
 
 namespace belay::npu {
@@ -28,12 +29,9 @@ at::Tensor empty_tiled(c10::IntArrayRef sizes, const c10::TensorOptions& options
   at::detail::check_size_nonnegative(sizes);
   const auto element_bytes = static_cast<uint32_t>(options.dtype().itemsize());
   c10::Storage storage(c10::make_intrusive<PrivateStorage>(
-      TiledLayout(format, {sizes.data(), sizes.size()}, element_bytes, element_bytes == 1 ? 32 : 16),
+      TiledLayout(format, {sizes.data(), sizes.size()}, element_bytes, element_bytes == 1 ? 32 : 16), sizes,
       resolve_device(options.device().index())));
-  at::Tensor tensor = at::detail::make_tensor<c10::TensorImpl>(
-      std::move(storage), c10::DispatchKeySet(c10::DispatchKey::PrivateUse1), options.dtype());
-  tensor.unsafeGetTensorImpl()->set_sizes_contiguous(sizes);
-  return tensor;
+  return dense_tensor_on(std::move(storage), options.dtype().toScalarType(), sizes);
 }
 
 // Built from copy_, so gradients flow through it.
@@ -49,10 +47,11 @@ TORCH_LIBRARY_FRAGMENT(npu, m) {
 
 }  // namespace
 
-PrivateStorage::PrivateStorage(TiledLayout layout, c10::DeviceIndex device)
+PrivateStorage::PrivateStorage(TiledLayout layout, c10::IntArrayRef sizes, c10::DeviceIndex device)
     : StorageImpl({}, static_cast<int64_t>(layout.storage_bytes()),
                   allocate_on(device, layout.storage_bytes(), Contents::Poison), device_allocator(), false),
-      layout_(std::move(layout)) {}
+      layout_(std::move(layout)),
+      sizes_(sizes.vec()) {}
 
 c10::DataPtr PrivateStorage::unpack() const {
   c10::DataPtr logical = c10::GetCPUAllocator()->allocate(nbytes());

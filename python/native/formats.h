@@ -1,6 +1,6 @@
 #pragma once
 
-#include <c10/core/Storage.h>
+#include <ATen/core/Tensor.h>
 
 #include "numerics/tiled_layout.h"
 
@@ -10,15 +10,17 @@ namespace belay::npu {
 // while they are unpacked; data_ptr() is the tiled memory, for kernels that expect it.
 class PrivateStorage final : public c10::StorageImpl {
  public:
-  PrivateStorage(TiledLayout layout, c10::DeviceIndex device);
+  PrivateStorage(TiledLayout layout, c10::IntArrayRef sizes, c10::DeviceIndex device);
 
   const TiledLayout& layout() const { return layout_; }
+  bool is_whole(const at::Tensor& tensor) const { return tensor.sizes() == sizes_ && tensor.is_contiguous(); }
   // Host memory as large as the storage, which starts with the logical values.
   c10::DataPtr unpack() const;
   void pack(const void* logical) { layout_.pack(logical, mutable_data()); }
 
  private:
   TiledLayout layout_;
+  std::vector<int64_t> sizes_;
 };
 
 // Null for an ordinary storage.

@@ -13,15 +13,22 @@ void copy_geometry(const at::Tensor& to, const at::Tensor& from) {
   to.unsafeGetTensorImpl()->set_sizes_and_strides(from.sizes(), from.strides(), from.storage_offset());
 }
 
-}  // namespace
-
 at::Tensor tensor_on(c10::Storage storage, const at::Tensor& model) {
-  const c10::DispatchKeySet keys(storage.device_type() == kNpu ? c10::DispatchKey::PrivateUse1
-                                                               : c10::DispatchKey::CPU);
-  at::Tensor tensor = at::detail::make_tensor<c10::TensorImpl>(std::move(storage), keys, model.dtype());
+  at::Tensor tensor = dense_tensor_on(std::move(storage), model.scalar_type(), {0});
   copy_geometry(tensor, model);
   tensor._set_conj(model.is_conj());
   tensor._set_neg(model.is_neg());
+  return tensor;
+}
+
+}  // namespace
+
+at::Tensor dense_tensor_on(c10::Storage storage, c10::ScalarType type, c10::IntArrayRef sizes) {
+  const c10::DispatchKeySet keys(storage.device_type() == kNpu ? c10::DispatchKey::PrivateUse1
+                                                               : c10::DispatchKey::CPU);
+  at::Tensor tensor =
+      at::detail::make_tensor<c10::TensorImpl>(std::move(storage), keys, c10::scalarTypeToTypeMeta(type));
+  tensor.unsafeGetTensorImpl()->set_sizes_contiguous(sizes);
   return tensor;
 }
 

@@ -39,7 +39,7 @@ class HostViews {
   c10::SmallVector<TensorPair, 4> tensors_;
 };
 
-// A tensor on `storage`, on whichever device that is, with the type and geometry of `model`.
-at::Tensor tensor_on(c10::Storage storage, const at::Tensor& model);
+// A row-major tensor on `storage`, on whichever device that is.
+at::Tensor dense_tensor_on(c10::Storage storage, c10::ScalarType type, c10::IntArrayRef sizes);
 
 }  // namespace belay::npu

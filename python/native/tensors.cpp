@@ -13,6 +13,7 @@
 #include <torch/library.h>
 
 #include "allocator.h"
+#include "builtins.h"
 #include "device.h"
 #include "host_views.h"
 
@@ -48,6 +49,7 @@ at::Tensor copy_from(const at::Tensor& source, const at::Tensor& destination, bo
   for (const at::Tensor* tensor : {&source, &destination}) {
     if (tensor->is_privateuseone()) catch_up(tensor->device().index());
   }
+  if (try_cast(source, destination)) return destination;
   HostViews views((destination.is_privateuseone() ? destination : source).device().index());
   const c10::impl::ExcludeDispatchKeyGuard untracked(c10::autograd_dispatch_keyset_with_ADInplaceOrView);
   views.view(destination, true).copy_(views.view(source, false));

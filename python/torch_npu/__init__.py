@@ -2,7 +2,7 @@
 
 import torch
 
-from . import distributed, npu
+from . import distributed, npu, ops
 from .formats import (
     Format,
     empty_with_format,
