@@ -23,7 +23,7 @@ _FLOATS = (torch.float16, torch.bfloat16, torch.float32)
 def register_fx_node_ge_converter(
     operator: OpOverload | OpOverloadPacket,
 ) -> Callable[[Converter], Converter]:
-    """The converter gets the operator's arguments, with ge.Tensors for tensors, and `meta_outputs` if it asks."""
+    """The converter gets the operator's arguments, tensors as ge.Tensors, and `meta_outputs` if it asks."""
 
     def register(converter: Converter) -> Converter:
         _registered[operator.default if isinstance(operator, OpOverloadPacket) else operator] = converter

@@ -64,11 +64,11 @@ class Tensor:
 
     @property
     def dtype(self) -> DataType | None:
-        return self.spec and self.spec.dtype
+        return self.spec.dtype if self.spec else None
 
     @property
     def rank(self) -> int | None:
-        return self.spec and self.spec.rank
+        return self.spec.rank if self.spec else None
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from torch.utils._pytree import tree_map_only
 autocast = partial(torch.amp.autocast, "npu")
 GradScaler = partial(torch.amp.GradScaler, "npu")
 
-_LOWERED = "addbmm addmm addmv baddbmm bmm conv1d conv2d conv3d convolution einsum linear matmul mm mv scaled_dot_product_attention"
+_LOWERED = """addbmm addmm addmv baddbmm bmm conv1d conv2d conv3d convolution einsum linear matmul mm mv
+    scaled_dot_product_attention"""
 _WIDENED = (
     "cross_entropy_loss exp group_norm l1_loss layer_norm log log_softmax.int mse_loss nll_loss softmax.int"
 )

@@ -1,10 +1,9 @@
 from dataclasses import dataclass
 
 import torch
+from torch.types import Device
 
 from .._library import native
-
-Device = torch.device | str | int | None
 
 
 def index_of(device: Device) -> int:

@@ -18,11 +18,11 @@ class TestCase(unittest.TestCase):
 
     precision = 1e-5
 
-    def assertEqual(
+    def assertEqual(  # type: ignore[override]
         self, first: Any, second: Any, prec: float | str | None = None, message: str = "", **options: Any
-    ) -> None:  # type: ignore[override]
+    ) -> None:
         if isinstance(prec, str):
-            prec, message = None, prec
+            message, prec = prec, None
         first, second = tree_map(_on_host, first), tree_map(_on_host, second)
         if not (isinstance(first, torch.Tensor) or isinstance(second, torch.Tensor)):
             return super().assertEqual(first, second, message or options.get("msg"))
