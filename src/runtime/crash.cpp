@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 
+#include <bit>
 #include <csignal>
 #include <cstring>
 #include <memory>
@@ -59,13 +60,38 @@ const void* user_site(const Core& core) {
 
 std::string describe(const siginfo_t& info) {
   constexpr uintptr_t kNullReach = 1 << 20;
-  if (info.si_signo == SIGFPE) return "it divided an integer by zero";
+  if (info.si_signo == SIGFPE) return "its arithmetic trapped";
   if (info.si_signo == SIGILL || info.si_signo == SIGTRAP) {
     return "it reached a trap, or the end of a function that must return a value";
   }
   const bool null = reinterpret_cast<uintptr_t>(info.si_addr) < kNullReach;
   return fmt::format("it touched address {}, {}", info.si_addr,
                      null ? "through a null pointer" : "through a wild pointer or by overflowing its stack");
+}
+
+// Finishes an x86 division by zero as Arm does, which gives a quotient of 0 and does not trap.
+bool step_over_division([[maybe_unused]] ucontext_t& context) {
+#ifdef __x86_64__
+  greg_t* registers = context.uc_mcontext.gregs;
+  const auto* code = std::bit_cast<const uint8_t*>(registers[REG_RIP]);
+  while (*code >= 0x64 && *code <= 0x67) ++code;  // Segment and size prefixes.
+  const bool is_wide = (*code & 0xF8) == 0x48;
+  if ((*code & 0xF0) == 0x40) ++code;
+  const uint8_t opcode = *code++;
+  if (opcode != 0xF6 && opcode != 0xF7) return false;
+  const int mode = *code >> 6;
+  int base = *code++ & 7;
+  if (mode != 3 && base == 4) base = *code++ & 7;
+  code += mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0;
+  registers[REG_RIP] = std::bit_cast<greg_t>(code);
+
+  const greg_t dividend = is_wide ? registers[REG_RAX] : static_cast<uint32_t>(registers[REG_RAX]);
+  if (opcode == 0xF7) registers[REG_RDX] = dividend;
+  registers[REG_RAX] = opcode == 0xF7 ? 0 : (dividend & 0xFF) << 8;
+  return true;
+#else
+  return false;
+#endif
 }
 
 void pass_on(int signal, siginfo_t* info, void* context) {
@@ -87,7 +113,15 @@ void on_signal(int signal, siginfo_t* info, void* context) {
   const bool sent_by_a_process = info->si_code <= 0;
   if (core == nullptr || sent_by_a_process || std::exchange(reporting, true))
     return pass_on(signal, info, context);
-  abort_launch(*core, {Rule::Trap, Severity::Error, user_site(*core),
+  const void* site = user_site(*core);
+  // Published kernels take remainders by zero that they never use, and run on the card.
+  if (signal == SIGFPE && step_over_division(*static_cast<ucontext_t*>(context))) {
+    report(*core,
+           {Rule::Trap, Severity::Warning, site, "an integer was divided by zero; the result is undefined"});
+    reporting = false;
+    return;
+  }
+  abort_launch(*core, {Rule::Trap, Severity::Error, site,
                        fmt::format("the kernel crashed ({}): {}", strsignal(signal), describe(*info))});
 }
 

@@ -236,3 +236,18 @@ def test_bad_input_is_named(project, command, status, message):
     project.write({"empty.asc": ""})
     assert message in project.fail(*command.split(), status=status)
     assert (project.folder / "empty.asc").exists()
+
+
+def test_a_kernel_goes_on_after_a_division_by_zero(project):
+    divisions = """
+    __attribute__((noinline)) int seven(const volatile long* zeros, volatile int zero) {
+      volatile long wide = 100000 / zeros[zero + 40];
+      volatile unsigned char narrow = 9;
+      narrow = narrow % static_cast<unsigned char>(zero);
+      return 7 % zero;
+    }
+    constexpr long kZeros[41] = {};
+    #define VALUE seven(kZeros, 0)
+    """
+    project.write({"main.asc": STORE, "value.h": divisions})
+    assert project.run("belay", "run", "main.asc")[0] == "7"
