@@ -36,8 +36,9 @@ CoreLayout infer_layout(const std::set<std::string_view>& names) {
   const auto uses = [&](std::initializer_list<std::string_view> any) {
     return std::ranges::any_of(any, [&](std::string_view name) { return names.contains(name); });
   };
+  // Where both are spelled out, an #if chooses them together, and the undeclared kernel is the other choice.
   if (uses({"REGIST_MATMUL_OBJ", "REGIST_MATMUL_OBJ_STATIC"}))
-    return uses({"ASCENDC_CUBE_ONLY"}) ? kCube : kMixed;
+    return uses({"ASCENDC_CUBE_ONLY"}) && !uses({"__cube__"}) ? kCube : kMixed;
   if (!uses({"Mmad", "MmadWithSparse", "MmadMx", "MatmulImpl", "Conv3D", "Fixpipe", "__cc__", "asc_mmad"})) {
     return kVector;
   }

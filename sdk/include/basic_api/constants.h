@@ -1,6 +1,7 @@
 // Sizes and limits of the hardware.
 #pragma once
 
+#include "belay/operator/type_tables.h"
 #include "cce/language.h"
 
 namespace AscendC {
@@ -46,6 +47,13 @@ constexpr uint32_t TOTAL_L0A_SIZE = ASC_L0A_SIZE;
 constexpr uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
 constexpr uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
 constexpr uint64_t RESERVED_WORKSPACE = belay::kSystemWorkspaceBytes;
+
+// The kernel of an operator package has these as macros.
+#ifndef DT_FLOAT
+#define BELAY_ENUMERATOR(name, number, bits, type) DT_##name = number,
+enum { BELAY_DATA_TYPES(BELAY_ENUMERATOR) };
+#undef BELAY_ENUMERATOR
+#endif
 
 #if __NPU_ARCH__ == 3510
 constexpr uint32_t VECTOR_REG_WIDTH = 256;

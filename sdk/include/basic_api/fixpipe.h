@@ -130,6 +130,8 @@ constexpr Drain::Layout layout_of(AscendC::CO2Layout format, bool splits) {
   return format == AscendC::CO2Layout::ROW_MAJOR ? Drain::Layout::RowMajor : Drain::Layout::ColumnMajor;
 }
 
+constexpr int64_t kRowsInMatrixStride = __NPU_ARCH__ == 3510 ? 1 : kFractalRows;
+
 // The older parameters count blocks between strips.
 template <class T>
 constexpr int64_t older_dst_step(bool is_strips, uint32_t stride) {
@@ -150,7 +152,7 @@ Drain drain_of(const AscendC::FixpipeParamsV220& p) {
           p.deqScalar,
           p.reluEn,
           UnitFlag{p.unitFlag},
-          is_strips ? DrainBatch{} : DrainBatch{p.ndNum, p.srcNdStride * kFractalRows, p.dstNdStride}};
+          is_strips ? DrainBatch{} : DrainBatch{p.ndNum, p.srcNdStride * kRowsInMatrixStride, p.dstNdStride}};
 }
 
 #if __NPU_ARCH__ == 3510
@@ -227,8 +229,8 @@ BELAY_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
 }
 
 BELAY_API void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, Nd2NzParams::Count dstNdStride) {
-  const int64_t rows_in_unit = __NPU_ARCH__ == 3510 ? 1 : belay::kFractalRows;
-  belay::drain_registers("SetFixpipeNz2ndFlag").batch = {ndNum, srcNdStride * rows_in_unit, dstNdStride};
+  belay::drain_registers("SetFixpipeNz2ndFlag").batch = {ndNum, srcNdStride * belay::kRowsInMatrixStride,
+                                                         dstNdStride};
 }
 
 BELAY_API void SetFixpipePreQuantFlag(uint64_t config) {

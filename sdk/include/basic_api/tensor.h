@@ -127,7 +127,8 @@ class GlobalTensor {
   void SetL2CacheHint(CacheMode) const {}
 
   belay::Region region() const {
-    belay::Region region = belay::global_region(oriAddress_);
+    // CATLASS assigns address_ alone.
+    belay::Region region = belay::global_region(oriAddress_ ? oriAddress_ : address_);
     region.data = belay::global_region(address_).data;
     return region;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "belay/numerics/numbers.h"
 
 namespace Ops {
@@ -14,6 +16,18 @@ struct fp16_t : belay::NarrowFloat<belay::ElementType::F16> {
   float toFloat() const { return *this; }
   double toDouble() const { return toFloat(); }
 };
+
+// Between two of them, each step is rounded. These are templates so that mixed operands stay floats.
+#define BELAY_ROUNDED(op)                                                                   \
+  template <class T, class = typename std::enable_if<std::is_same<T, fp16_t>::value>::type> \
+  T operator op(T a, T b) {                                                                 \
+    return a.toFloat() op b.toFloat();                                                      \
+  }
+BELAY_ROUNDED(+)
+BELAY_ROUNDED(-)
+BELAY_ROUNDED(*)
+BELAY_ROUNDED(/)
+#undef BELAY_ROUNDED
 
 }  // namespace Base
 }  // namespace Ops
