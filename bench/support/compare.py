@@ -13,7 +13,7 @@ def time_turn(work: Callable[[], object], fixed_runs: int | None) -> float:
     work()
     start = time.perf_counter()
     runs = 0
-    while runs < fixed_runs if fixed_runs else time.perf_counter() - start < TURN_SECONDS:
+    while runs < fixed_runs if fixed_runs else runs == 0 or time.perf_counter() - start < TURN_SECONDS:
         work()
         runs += 1
     return (time.perf_counter() - start) / runs

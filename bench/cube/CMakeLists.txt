@@ -1,0 +1,1 @@
+belay_add_python_benchmark(cube cube_bench.py)

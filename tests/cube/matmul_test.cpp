@@ -1,0 +1,175 @@
+#include "adv_api/matmul/matmul_intf.h"
+#include "matrices.h"
+#include "support/run_kernel.h"
+
+namespace belay::testing {
+namespace {
+
+using namespace AscendC;
+
+template <class T, CubeFormat format = CubeFormat::ND, LayoutMode layout = LayoutMode::NONE>
+using InGlobal = MatmulType<TPosition::GM, format, T, true, layout>;
+using Halves = InGlobal<half>;
+using Floats = InGlobal<float>;
+
+constexpr KernelShape kMixed{.cubes_per_block = 1, .vectors_per_block = 1};
+constexpr int kM = 40, kN = 72, kK = 50;
+
+TCubeTiling tiling_of(int m = kM, int n = kN, int k = kK) {
+  TCubeTiling t;
+  t.M = t.singleCoreM = m;
+  t.N = t.singleCoreN = n;
+  t.Ka = t.Kb = t.singleCoreK = k;
+  t.baseM = t.baseN = 32;
+  t.baseK = 16;
+  t.isBias = 1;
+  return t;
+}
+
+class MatmulTest : public ::testing::Test {
+ protected:
+  template <class Object>
+  void prepare(Object& mm, const TCubeTiling& tiling = tiling_of()) {
+    mm.Init(&tiling);
+    mm.SetTensorA(global(a));
+    mm.SetTensorB(global(b));
+  }
+
+  std::vector<half> a = whole_numbers<half>(kM * kK, 1), b = whole_numbers<half>(kK * kN, 2);
+  std::vector<double> expected = plain_product(kM, kN, kK, by_rows(a, kK), by_rows(b, kN));
+  std::vector<float> c = std::vector<float>(kM * kN);
+};
+
+TEST_F(MatmulTest, CoresShareTransposedFactorsWithATailAndABias) {
+  auto bias = whole_numbers<half>(kN, 3);
+  run_kernel({.blocks = 2}, [&] {
+    const int first = 48 * GetBlockIdx();
+    MatmulImpl<Halves, Halves, Floats, Halves> mm;
+    prepare(mm);
+    mm.SetTail(-1, std::min(48, kN - first));
+    mm.SetTensorA(global(a), true);
+    mm.SetTensorB(global(b)[first * kK], true);
+    mm.SetBias(global(bias)[first]);
+    mm.IterateAll(global(c)[first]);
+  });
+  expected = plain_product(kM, kN, kK, by_columns(a, kM), by_columns(b, kK));
+  for (int i = 0; i < kM * kN; ++i) ASSERT_EQ(c[i], expected[i] + bias[i % kN]);
+}
+
+TEST_F(MatmulTest, AVectorCoreTakesBlocksInOrderWhetherOrNotTheyRunAhead) {
+  for (const bool runs_ahead : {false, true}) {
+    c.assign(c.size(), -1);
+    run_kernel(kMixed, [&] {
+      TPipe pipe;
+      Matmul<Halves, Halves, MatmulType<TPosition::VECIN, CubeFormat::ND, float>> mm;
+      REGIST_MATMUL_OBJ(&pipe, nullptr, mm);
+      prepare(mm);
+      const LocalTensor<float> block(TPosition::VECIN, 0, 32 * 32);
+      for (int i = 0; runs_ahead ? mm.Iterate<false>() : mm.Iterate(); ++i) {
+        const int row = i % 2 * 32, column = i / 2 * 32, width = std::min(32, kN - column);
+        mm.GetTensorC(block, 0, true);
+        DataCopy(global(c)[row * kN + column], block,
+                 DataCopyParams(std::min(32, kM - row), width / 8, 0, (kN - width) / 8));
+      }
+      mm.End();
+    });
+    EXPECT_EQ(as_doubles(c), expected);
+  }
+}
+
+TEST_F(MatmulTest, PartialSumsAndAtomicsBothAdd) {
+  run_kernel({}, [&] {
+    MatmulImpl<Halves, Halves, Floats> mm;
+    TCubeTiling tiling = tiling_of();
+    tiling.baseM = 48, tiling.baseN = 80, tiling.singleCoreK = 20;
+    prepare(mm, tiling);
+    mm.Iterate();
+    mm.SetTail(-1, -1, 30);
+    mm.SetTensorA(global(a)[20]);
+    mm.SetTensorB(global(b)[20 * kN]);
+    mm.Iterate(true);
+    mm.GetTensorC(global(c));
+    prepare(mm);
+    mm.IterateAll(global(c), 1);
+  });
+  for (int i = 0; i < kM * kN; ++i) ASSERT_EQ(c[i], 2 * expected[i]);
+}
+
+TEST_F(MatmulTest, ReadsAndWritesStripsAndDequantises) {
+  auto left = whole_numbers<int8_t>(32 * 64, 4), right = whole_numbers<int8_t>(64 * 32, 5);
+  std::vector<half> result(32 * 32);
+  run_kernel({}, [&] {
+    MatmulImpl<InGlobal<int8_t, CubeFormat::NZ>, InGlobal<int8_t>, InGlobal<half, CubeFormat::NZ>> mm;
+    const TCubeTiling tiling = tiling_of(32, 32, 64);
+    mm.Init(&tiling);
+    mm.SetTensorA(global(left));
+    mm.SetTensorB(global(right));
+    mm.SetQuantScalar(raw_bits(0.25F));
+    mm.IterateAll(global(result));
+  });
+  expected = plain_product(
+      32, 32, 64, [&](int m, int k) { return left[(k / 32 * 32 + m) * 32 + k % 32]; }, by_rows(right, 32));
+  for (int i = 0; i < 32 * 32; ++i)
+    ASSERT_EQ(double(result[(i % 32 / 16 * 32 + i / 32) * 16 + i % 16]), expected[i] / 4);
+}
+
+TEST_F(MatmulTest, BatchesBroadcastOverInterleavedHeads) {
+  constexpr int kHeads = 2, kS = 20, kD = 24;
+  run_kernel(kMixed, [&] {
+    using Heads = InGlobal<half, CubeFormat::ND, LayoutMode::BSNGD>;
+    Matmul<Heads, Heads, InGlobal<float, CubeFormat::ND, LayoutMode::BNGS1S2>> mm;
+    TCubeTiling t = tiling_of(kS, kS, kD);
+    t.ALayoutInfoN = t.BLayoutInfoN = t.BLayoutInfoG = 1, t.ALayoutInfoG = t.CLayoutInfoG = kHeads;
+    t.ALayoutInfoD = t.BLayoutInfoD = kD, t.ALayoutInfoS = t.BLayoutInfoS = kS;
+    REGIST_MATMUL_OBJ(nullptr, nullptr, mm, &t);
+    mm.SetTensorA(global(a));
+    mm.SetTensorB(global(b), true);
+    mm.IterateBatch(global(c), kHeads, 1, false);
+  });
+  for (int head = 0; head < kHeads; ++head) {
+    expected = plain_product(
+        kS, kS, kD, [&](int s, int d) { return a[(s * kHeads + head) * kD + d]; }, by_columns(b, kD));
+    for (int i = 0; i < kS * kS; ++i) ASSERT_EQ(c[head * kS * kS + i], expected[i]);
+  }
+}
+
+void load_block_of_a(const LocalTensor<int8_t>& l1, const void* a, int row, int column, int rows, int columns,
+                     uint64_t k, uint64_t) {
+  GlobalTensor<half> from;
+  from.SetGlobalBuffer(static_cast<half*>(const_cast<void*>(a)));
+  DataCopy(l1.ReinterpretCast<half>(), from[row * 32 * k + column * 16],
+           Nd2NzParams(1, rows, columns, 0, k, round_up(rows, 16), 1, 0));
+}
+
+TEST_F(MatmulTest, ACallbackLoadsEachBlock) {
+  run_kernel({}, [&] {
+    MatmulImpl<Halves, Halves, Floats, Floats, CFG_NORM, MatmulCallBackFunc<nullptr, load_block_of_a>> mm;
+    TCubeTiling tiling = tiling_of();
+    tiling.Ka = 0;
+    prepare(mm, tiling);
+    mm.SetUserDefInfo(kK);
+    mm.IterateAll(global(c));
+  });
+  EXPECT_EQ(as_doubles(c), expected);
+}
+
+TEST_F(MatmulTest, NamesWhatIsWrong) {
+  const auto faults_after = [&](auto step, uint32_t blocks = 1) {
+    return faults_of({.blocks = blocks}, [&] {
+      MatmulImpl<Halves, Halves, Floats> mm;
+      step(mm);
+      mm.IterateAll(global(c));
+    });
+  };
+  TCubeTiling tiling = tiling_of();
+  EXPECT_TRUE(reports(faults_after([](auto&) {}), Rule::BadParameter, "given a tiling"));
+  EXPECT_TRUE(reports(faults_after([&](auto& mm) { mm.Init(&tiling); }), Rule::BadParameter,
+                      "SetTensorA was not called"));
+  EXPECT_TRUE(reports(faults_after([&](auto& mm) { prepare(mm), mm.GetTensorC(global(c)); }),
+                      Rule::BadParameter, "Iterate"));
+  tiling.baseM = tiling.baseN = 256;
+  EXPECT_TRUE(reports(faults_after([&](auto& mm) { prepare(mm, tiling); }), Rule::Capacity, "L0C"));
+}
+
+}  // namespace
+}  // namespace belay::testing

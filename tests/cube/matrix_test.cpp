@@ -1,0 +1,115 @@
+#include "belay/support/arithmetic.h"
+#include "matrices.h"
+#include "numerics/matrix/requantize.h"
+#include "support/elements.h"
+#include "support/simd_targets.h"
+
+namespace belay::testing {
+namespace {
+
+using E = ElementType;
+
+// Every arrangement that a matrix of up to 64 by 64 can have.
+std::vector<MatrixLayout> layouts_for(E type) {
+  const uint32_t width = fractal_columns(type);
+  std::vector<MatrixLayout> layouts{MatrixLayout::row_major(70), MatrixLayout::strips(width, 64 * width),
+                                    MatrixLayout::bands(width, 16 * 64)};
+  for (int i = 0; i < 3; ++i) layouts.push_back(layouts[i].transposed());
+  return layouts;
+}
+
+TEST(Matrix, CopiesFollowTheIndexFormulaAndTouchNothingElse) {
+  std::mt19937_64 random(1);
+  for (E type : {E::I4, E::I8, E::I16, E::I32}) {
+    for (const MatrixLayout& from : layouts_for(type)) {
+      for (const MatrixLayout& to : layouts_for(type)) {
+        const int rows = 1 + random() % 64, columns = 1 + random() % 64;
+        Elements source = Elements::between(type, 70 * 64, -7, 7, random), actual(type, 70 * 64),
+                 expected = actual;
+        for (int row = 0; row < rows; ++row)
+          for (int column = 0; column < columns; ++column)
+            expected.set_code(to(row, column), source.code(from(row, column)));
+        copy_matrix({actual.data(), type, to}, {source.data(), type, from}, rows, columns);
+        ASSERT_TRUE(match(actual, expected)) << name_of(type) << " " << rows << "x" << columns;
+      }
+    }
+  }
+}
+
+struct Outcome {
+  Elements sums;
+  Sums view;
+
+  Outcome(E factor, int m, int n)
+      : sums(sum_type(factor), round_up(m, 16) * round_up(n, 16)),
+        view{sums.data(), sums.type(), round_up(m, 16)} {}
+  double operator()(int row, int column) const { return sums[view.layout()(row, column)]; }
+};
+
+TEST(Product, MatchesDoublesForEveryTypeAcrossPanels) {
+  std::mt19937_64 random(2);
+  const int shapes[][3] = {{1, 1, 1}, {9, 50, 33}, {258, 18, 130}, {3, 402, 20}, {17, 64, 300}};
+  for (E type : {E::F16, E::BF16, E::F32, E::I8, E::I4, E::F8E4M3, E::HiF8, E::F4E2M1}) {
+    for (const auto [m, n, k] : shapes) {
+      const double limit = type == E::I8 ? 127 : 6;
+      Elements a = Elements::between(type, m * k, -limit, limit, random),
+               b = Elements::between(type, k * n, -limit, limit, random);
+      Elements bias = Elements::between(sum_type(type), n, -9, 9, random);
+      std::vector<double> left(a.size()), right(b.size());
+      for (size_t i = 0; i < a.size(); ++i) left[i] = a[i];
+      for (size_t i = 0; i < b.size(); ++i) right[i] = b[i];
+      const auto expected = plain_product(m, n, k, by_rows(left, k), by_columns(right, k));
+      const Product product{.m = m,
+                            .n = n,
+                            .k = k,
+                            .a = {a.data(), type, MatrixLayout::row_major(k)},
+                            .b = {b.data(), type, MatrixLayout::row_major(k).transposed()},
+                            .bias = bias.data()};
+      on_each_simd_target([&] {
+        Outcome outcome(type, m, n);
+        multiply(product, outcome.view);
+        for (int i = 0; i < m * n; ++i)
+          ASSERT_NEAR(outcome(i / n, i % n), expected[i] + bias[i % n],
+                      sum_type(type) == E::I32 ? 0 : 1e-5 * k)
+              << name_of(type);
+      });
+    }
+  }
+}
+
+TEST(Product, Hf32RoundsTiesEitherWay) {
+  float a = 1 + 0x1p-12F, b = 1;
+  for (bool to_even : {true, false}) {
+    Outcome outcome(E::F32, 1, 1);
+    multiply({.m = 1,
+              .n = 1,
+              .k = 1,
+              .a = {reinterpret_cast<std::byte*>(&a), E::F32, MatrixLayout::row_major(1)},
+              .b = {reinterpret_cast<std::byte*>(&b), E::F32, MatrixLayout::row_major(1)},
+              .hf32 = {11, to_even}},
+             outcome.view);
+    EXPECT_EQ(outcome(0, 0), to_even ? 1 : 1 + 0x1p-11);
+  }
+}
+
+TEST(Requantize, ScalesOffsetsShiftsAndSaturates) {
+  constexpr uint64_t kHalf = 0x3F000000, kSigned = 1ULL << 46, kShiftBy2 = 0x11ULL << 32,
+                     kMinus3 = 0x1FDULL << 37;
+  int32_t sums[16] = {5, 7, -5, 1000, -1000, 40};
+  const auto bytes_with = [&](uint64_t scale, bool relu = false) {
+    std::vector<int8_t> out(6);
+    requantize({reinterpret_cast<std::byte*>(out.data()), E::I8, MatrixLayout::row_major(6)},
+               {reinterpret_cast<std::byte*>(sums), E::I32, 1}, 1, 6,
+               {.relu = relu, .is_scaled = true, .has_shift = true, .scale = scale});
+    return out;
+  };
+  using Bytes = std::vector<int8_t>;
+  EXPECT_EQ(bytes_with(kHalf | kSigned), (Bytes{2, 4, -2, 127, -128, 20}));
+  EXPECT_EQ(bytes_with(kHalf | kSigned | 0x1FFF, true), (Bytes{2, 4, 0, 127, 0, 20}));
+  EXPECT_EQ(bytes_with(kHalf | kSigned | kMinus3), (Bytes{-1, 1, -5, 127, -128, 17}));
+  EXPECT_EQ(bytes_with(kHalf | kSigned | kShiftBy2), (Bytes{0, 0, -1, 125, -125, 5}));
+  EXPECT_EQ(bytes_with(kHalf), (Bytes{2, 4, 0, -1, 0, 20}));
+}
+
+}  // namespace
+}  // namespace belay::testing

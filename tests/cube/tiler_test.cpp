@@ -1,0 +1,74 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "belay/support/arithmetic.h"
+#include "tiling/tiling_api.h"
+
+namespace {
+
+using namespace matmul_tiling;
+using belay::ceil_div;
+
+MultiCoreMatmulTiling request(int m, int n, int k, int cores, DataType type = DataType::DT_FLOAT16) {
+  MultiCoreMatmulTiling api;
+  api.SetDim(cores);
+  api.SetAType(TPosition::GM, CubeFormat::ND, type);
+  api.SetBType(TPosition::GM, CubeFormat::ND, type);
+  api.SetCType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT);
+  api.SetOrgShape(m, n, k);
+  return api;
+}
+
+std::string refusal_of(MultiCoreMatmulTiling api) {
+  TCubeTiling tiling;
+  ::testing::internal::CaptureStderr();
+  EXPECT_EQ(api.GetTiling(tiling), -1);
+  return ::testing::internal::GetCapturedStderr();
+}
+
+TEST(Tiler, MeetsTheDocumentedConstraints) {
+  std::mt19937 random(3);
+  for (int i = 0; i < 300; ++i) {
+    const int m = 1 + random() % 5000, n = 1 + random() % 5000, k = 1 + random() % 5000,
+              cores = 1 + random() % 48;
+    const int bytes = 1 << i % 3;
+    auto api = request(m, n, k, cores,
+                       bytes == 1   ? DataType::DT_INT8
+                       : bytes == 2 ? DataType::DT_BF16
+                                    : DataType::DT_FLOAT);
+    api.EnableMultiCoreSplitK(i % 5 == 0);
+    TCubeTiling t;
+    ASSERT_EQ(api.GetTiling(t), 0);
+    EXPECT_EQ(t.usedCoreNum,
+              ceil_div(m, t.singleCoreM) * ceil_div(n, t.singleCoreN) * ceil_div(k, t.singleCoreK));
+    EXPECT_LE(t.usedCoreNum, cores);
+    EXPECT_TRUE(i % 5 == 0 || t.singleCoreK == k);
+    EXPECT_EQ(t.baseM % 16 + t.baseN % 16 + t.baseK * bytes % 32, 0);
+    EXPECT_LE(std::max(t.baseM * t.dbL0A, t.baseN * t.dbL0B) * t.baseK * bytes, 64 << 10);
+    EXPECT_LE(t.baseM * t.baseN * 4 * t.dbL0C, 128 << 10);
+    EXPECT_LE((t.baseM * t.depthA1 + t.baseN * t.depthB1) * t.baseK * bytes, 512 << 10);
+  }
+}
+
+TEST(Tiler, PrefersAnEvenCutAndSavesItAsTheKernelReadsIt) {
+  optiling::TCubeTiling host;
+  ASSERT_EQ(request(640, 1024, 512, 48).GetTiling(host), 0);
+  TCubeTiling t;
+  ASSERT_EQ(host.GetDataSize(), sizeof t);
+  host.SaveToBuffer(&t, sizeof t);
+  EXPECT_EQ(t.usedCoreNum, 40);
+  EXPECT_EQ(640 % t.singleCoreM + 1024 % t.singleCoreN + t.singleCoreM % t.baseM + t.singleCoreN % t.baseN,
+            0);
+}
+
+TEST(Tiler, SaysWhyItFails) {
+  EXPECT_NE(refusal_of(request(0, 8, 8, 1)).find("[0, 8, 8]"), std::string::npos);
+  EXPECT_NE(refusal_of(request(8, 8, 8, 0)).find("0 cores"), std::string::npos);
+  EXPECT_NE(refusal_of(request(8, 8, 8, 1, DataType::DT_DOUBLE)).find("type"), std::string::npos);
+  auto api = request(512, 512, 512, 1);
+  api.SetFixSplit(256, 256);
+  EXPECT_NE(refusal_of(api).find("256 by 256"), std::string::npos);
+}
+
+}  // namespace
