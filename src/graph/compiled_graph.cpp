@@ -16,6 +16,8 @@ namespace {
 
 using Kind = ScheduledNode::Kind;
 
+constexpr size_t kPrefetchedNodes = 4;
+
 std::string describe(const TensorView& tensor) {
   return name_of(tensor.dtype) + Ops::Base::ToString(tensor.shape);
 }
@@ -166,7 +168,21 @@ struct CompiledGraph::State {
     }
   }
 
+  // A large graph's own records do not fit the cache, and waiting for them would outweigh a small operator.
+  void prefetch(size_t at) const {
+    if (at >= running.size()) return;
+    const ScheduledNode& node = schedule.nodes[at];
+    const auto fetch = [](const auto*... places) { (__builtin_prefetch(places), ...); };
+    fetch(node.inputs.data(), node.last_uses.data(), running[at].owners.data(), running[at].in_place.data());
+    for (const CallTensors* side : {&node.call.inputs, &node.call.outputs}) {
+      fetch(side->counts.data());
+      for (const TensorView& tensor : side->tensors)
+        fetch(&tensor, &tensor.shape[1], &tensor.strides[0], &tensor.host_copy);
+    }
+  }
+
   void run_node(uint32_t at, void* stream) {
+    prefetch(at + kPrefetchedNodes);
     ScheduledNode& node = schedule.nodes[at];
     Running& state = running[at];
     const bool inputs_changed = take_inputs(node);
