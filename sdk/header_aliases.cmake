@@ -46,9 +46,17 @@ list(TRANSFORM basic_pieces PREPEND basic_api/kernel_)
 list(TRANSFORM basic_interfaces REPLACE ".+" "basic_api/kernel_operator_\\0_intf")
 belay_alias_headers(kernel_operator.h ${basic_pieces} ${basic_interfaces})
 belay_alias_headers(../kernel_operator_list_tensor_intf.h basic_api/kernel_operator_list_tensor_intf)
-belay_alias_headers(tiling/tiling_api.h adv_api/tiling_api)
+belay_alias_headers(tiling/tiling_api.h adv_api/tiling_api tiling/math/power_tiling tiling/sort/sort_tiling_intf)
 belay_alias_headers(adv_api/matmul_intf.h adv_api/matrix/matmul/matmul adv_api/matrix/matmul/tiling
                     adv_api/matrix/matmul_intf adv_api/matmul/tiling)
+set(graphs op_common/atvoss)
+belay_alias_headers(${graphs}/util/dag.h ${graphs}/util/dfx ${graphs}/util/elems ${graphs}/reduce/reduce_operator
+                    ${graphs}/reduce/reduce_util)
+belay_alias_headers(${graphs}/elewise/elewise_sch.h ${graphs}/elewise/elewise_sch_16b
+                    ${graphs}/elewise/elewise_sch_with_scalar)
+foreach(stem ${graphs}/reduce/reduce_tiling_key_decl ${graphs}/reduce/reduce_tiling_key_sel)
+  belay_alias_headers(${stem}.h ${stem}_batch_invariant ${stem}_non_contiguous)
+endforeach()
 foreach(folder IN LISTS routine_folders)
   foreach(name IN LISTS ${folder})
     set(stem adv_api/${folder}/${name})

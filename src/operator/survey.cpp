@@ -91,13 +91,15 @@ Survey survey_source(std::string_view preprocessed) {
   const Tokens tokens(preprocessed);
   Survey survey{Rewriter({}, {}).kernels_in(tokens)};
   bool keys_are_plain = true;
+  std::vector<KeyFields> selections;  // They may come before the declaration.
   for (size_t at = 0; at < tokens.end(); ++at) {
     const std::string_view word = tokens.text(at);
     if (word == "ASCENDC_TPL_ARGS_DECL") {
       // A source may borrow another operator's headers. Its own declaration comes last.
+      if (survey.schema) selections.clear();
       survey.schema = KeySchema{read_fields(tokens, at, 1)};
-    } else if (word == "ASCENDC_TPL_ARGS_SEL" && survey.schema) {
-      survey.schema->selections.push_back(read_fields(tokens, at, 0));
+    } else if (word == "ASCENDC_TPL_ARGS_SEL") {
+      selections.push_back(read_fields(tokens, at, 0));
     } else if (word == "REGISTER_TILING_DEFAULT" && survey.tiling_struct.empty() &&
                tokens.text(at + 1) == "(") {
       survey.tiling_struct = tokens.spelling(at + 2, tokens.closing(at + 1));
@@ -107,6 +109,7 @@ Survey survey_source(std::string_view preprocessed) {
       if (key) survey.keys.insert(*key);
     }
   }
+  if (survey.schema) survey.schema->selections = std::move(selections);
   if (!keys_are_plain) survey.keys.clear();
   return survey;
 }

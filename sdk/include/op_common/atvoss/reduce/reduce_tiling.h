@@ -1,0 +1,69 @@
+#pragma once
+
+#include "op_common/atvoss/reduce/reduce_tiling_data.h"
+#include "op_common/atvoss/reduce/reduce_tiling_key_decl.h"
+#include "op_common/atvoss/util/tiling.h"
+
+namespace Ops::Base {
+
+struct ReduceOpCompileInfo {
+  uint64_t vectorCoreNum = 0;
+  uint64_t ubSize = 0;
+  uint64_t cacheLineSize = 0;
+  uint64_t ubBlockSize = 0;
+  uint64_t vRegSize = 0;
+};
+
+struct ReduceOpInputParam {
+  ge::DataType inputDtype = ge::DT_UNDEFINED;
+  std::vector<int64_t> shape;
+  std::vector<int64_t> axes;
+  std::vector<int64_t> dimStrides;  // Empty for dense inputs.
+};
+
+struct ReduceTilingKey {
+  uint32_t patternID = 0;
+  uint32_t loopARCount = 0;
+  uint32_t loopInnerARCount = 0;
+  bool isContiguous = true;
+  bool batchInvariant = false;
+};
+
+namespace ReduceOpTmpl {
+
+ge::graphStatus GetInputShape(gert::TilingContext* context, int32_t idx, std::vector<int64_t>& shape);
+ge::graphStatus GetInputDtype(gert::TilingContext* context, int32_t idx, ge::DataType& dtype);
+ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& opInput, int32_t inputIdx);
+// With the axes that input `axesIdx` holds.
+ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& opInput, int32_t inputIdx,
+                              int32_t axesIdx, int32_t outIdx, const ReduceTilingKey& key = {});
+
+template <class T>
+std::string VectorToString(const std::vector<T>& values) {
+  std::string text;
+  for (const T& value : values) text += (text.empty() ? "" : ", ") + std::to_string(value);
+  return "[" + text + "]";
+}
+
+}  // namespace ReduceOpTmpl
+}  // namespace Ops::Base
+
+namespace belay::dag {
+
+ge::graphStatus tile_reduction(gert::TilingContext* context, const Ops::Base::ReduceOpInputParam& input,
+                               Ops::Base::ReduceOpTilingData* tiling);
+
+}  // namespace belay::dag
+
+namespace Ops::Base {
+
+// Without `tiling`, it fills the context's tiling data.
+template <class Dag>
+ge::graphStatus Tiling4ReduceOp(gert::TilingContext* context, const ReduceOpInputParam& opInput,
+                                ReduceTilingKey&, const ReduceOpCompileInfo* = nullptr,
+                                ReduceOpTilingData* tiling = nullptr) {
+  return belay::dag::tile_reduction(context, opInput,
+                                    tiling ? tiling : context->GetTilingData<ReduceOpTilingData>());
+}
+
+}  // namespace Ops::Base
