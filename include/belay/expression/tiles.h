@@ -14,6 +14,7 @@ enum class ElementType : uint8_t;
 constexpr unsigned kMaxGraphInputs = 12;
 constexpr unsigned kMaxGraphAxes = 8;
 constexpr unsigned kMaxGraphScalars = 8;
+constexpr uint32_t kCopyAxes = 5;  // What one copy can walk.
 // The most UB that a graph takes. The rest is left to its nodes, as temporary space or SIMT's cache.
 constexpr uint32_t kGraphBytes = 64 << 10;
 

@@ -3,29 +3,16 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 
+#include "expression/graph_axes.h"
 #include "op_common/atvoss/broadcast/broadcast_tiling.h"
 #include "op_common/atvoss/elewise/elewise_tiling.h"
 #include "op_common/atvoss/reduce/reduce_tiling.h"
-#include "op_common/op_host/infershape_broadcast_util.h"
-#include "support/error.h"
+#include "tiling_status.h"
 
 namespace belay::dag {
 namespace {
-
-using Ops::Base::ToString;
-
-// Logs what `tile` throws as the operator's error.
-template <class Body>
-ge::graphStatus status_of(gert::TilingContext* context, const Body& tile) {
-  try {
-    tile();
-    return ge::GRAPH_SUCCESS;
-  } catch (const Error& error) {
-    OP_LOGE(context, "%s", error.what());
-    return ge::GRAPH_FAILED;
-  }
-}
 
 const gert::Shape& stored(const gert::StorageShape* shape, const char* side, size_t index) {
   if (shape == nullptr) throw Error("the graph needs {} {}, which is absent", side, index);
@@ -36,21 +23,6 @@ template <class Tiling>
 Tiling& cleared(Tiling* tiling) {
   if (tiling == nullptr) throw Error("the tiling data has no room for {} bytes", sizeof(Tiling));
   return *tiling = {};
-}
-
-// Adds an outer axis, as part of the last one if every input walks the two as one.
-void append(GraphAxes& space, const GraphAxes::Axis& axis) {
-  if (axis.length == 1) return;
-  if (space.rank != 0) {
-    GraphAxes::Axis& last = space.axes[space.rank - 1];
-    const auto continues = [&](int64_t inner, int64_t outer) { return inner * last.length == outer; };
-    if (std::ranges::equal(last.strides, axis.strides, continues)) {
-      last.length *= axis.length;
-      return;
-    }
-  }
-  if (space.rank == kMaxGraphAxes) throw Error("the shapes have more than {} separate axes", kMaxGraphAxes);
-  space.axes[space.rank++] = axis;
 }
 
 // Graphs need no workspace, but operators expect to find its size set.
@@ -65,28 +37,13 @@ int64_t set_blocks(gert::TilingContext* context, int64_t tiles) {
 
 ge::graphStatus BroadcastTiler::DoTiling(int64_t, int64_t, bool) {
   return status_of(context_, [&] {
-    const gert::Shape& output = stored(context_->GetOutputShape(0), "output", 0);
-    std::vector<GraphAxes::Axis> axes(output.GetDimNum());
-    for (size_t input = 0; input < kMaxGraphInputs; ++input) {
-      if ((graph_.inputs >> input & 1) == 0) continue;
-      const gert::Shape& shape =
-          input < shapes_.size() ? shapes_[input] : stored(context_->GetInputShape(input), "input", input);
-      if (shape.GetShapeSize() == 1) continue;
-      if (gert::Shape both; !Ops::Base::BroadcastShape(&shape, &output, &both) || both != output)
-        throw Error("input {} has the shape {}, which does not broadcast to {}", input, ToString(shape),
-                    ToString(output));
-      int64_t stride = 1;
-      for (size_t depth = 0; depth < shape.GetDimNum(); ++depth) {
-        const int64_t length = shape[shape.GetDimNum() - 1 - depth];
-        axes[depth].strides[input] = length == 1 ? 0 : stride;
-        stride *= length;
-      }
+    std::vector<gert::Shape> inputs(std::bit_width(graph_.inputs));
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (graph_.inputs >> i & 1)
+        inputs[i] = i < shapes_.size() ? shapes_[i] : stored(context_->GetInputShape(i), "input", i);
     }
-    BroadcastTiling& tiling = cleared(context_->GetTilingData<BroadcastTiling>());
-    for (size_t depth = 0; depth < axes.size(); ++depth) {
-      axes[depth].length = output[axes.size() - 1 - depth];
-      append(tiling.space, axes[depth]);
-    }
+    auto& tiling = cleared(context_->GetTilingData<BroadcastTiling>());
+    tiling.space = broadcast_axes(inputs, stored(context_->GetOutputShape(0), "output", 0));
     move_scalars_to(tiling.scalars);
     set_blocks(context_, tiling.space.count() / graph_.room);
   });

@@ -91,7 +91,13 @@ BuiltPackage build_package(const BuildRequest& request) {
   const fs::path tree = scratch.path() / "vendors" / checked_vendor_name(vendor_of(request, sources.root));
   write_generated(tree, {{"version.info", version_info()}});
 
-  const Command compiler = host_compiler(user_options(request, sources.include_folders));
+  Command compiler = host_compiler(user_options(request, sources.include_folders));
+  // A repository's shared headers give way to the toolkit's of the same name. Naming a folder again as a
+  // system one moves it to the end.
+  for (const fs::path& folder : sources.include_folders) {
+    if (!sources.repository.empty() && folder.string().starts_with((sources.repository / "common/").string()))
+      append(compiler, {"-isystem", folder});
+  }
   link_library(compile_all(compiler, sources.host_sources), tree / tiling_library_path());
   const PackageId package = load_package(tree);
   const std::vector<OperatorDefinition> definitions = definitions_in(package);

@@ -56,7 +56,7 @@ class ReduceSch : public belay::dag::Scheduler<Dag> {
     this->rows_ = &rows;
     for (int64_t first = 0; first < tiling_.reduced.count(); first += rows.count) {
       rows = belay::tile_at(tiling_.reduced, first, Dag::kRoom / this->columns_.count,
-                            belay::dag::kCopyAxes - kKeptAxes);
+                            belay::kCopyAxes - kKeptAxes);
       this->template run<Pass::Load>();
       this->template run<Pass::Compute>();
       this->template run<Pass::Fold>();

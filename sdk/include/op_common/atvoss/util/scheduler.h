@@ -12,9 +12,6 @@ template <class Operation, class... Arguments>
 inline constexpr bool kIsReduced<Node<Operation, Arguments...>> =
     Operation::kRole == Role::Reduce || (kIsReduced<Arguments> || ...);
 
-// What one copy can walk.
-constexpr uint32_t kCopyAxes = 5;
-
 template <class Dag>
 class Scheduler {
  public:

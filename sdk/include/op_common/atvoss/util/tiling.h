@@ -8,6 +8,7 @@
 
 #include "graph/utils/type_utils.h"
 #include "op_common/atvoss/util/dag.h"
+#include "op_common/atvoss/util/manual_tiling.h"
 #include "op_common/op_host/tiling_base_util.h"
 #include "op_common/op_host/util/const_util.h"
 #include "op_common/op_host/util/math_util.h"
