@@ -2,8 +2,8 @@
 
 import numpy as np
 
-# Narrow types divide in fp32 and round once, so every result is exact.
-TOLERANCES = dict.fromkeys(["float32", "float16", "bfloat16"], (0, 0))
+# Narrow types divide in fp32 and round once, so results are exact, but Div flushes subnormal ones to zero.
+TOLERANCES = dict.fromkeys(["float32", "float16", "bfloat16"], (0, float(np.finfo(np.float32).tiny)))
 
 
 def reference(x1: np.ndarray, x2: np.ndarray) -> np.ndarray:

@@ -77,7 +77,7 @@ def main() -> int:
     try:
         run(options, results)
         status = FAILED if any(result.failure for result in results) else 0
-    except (UsageError, KeyboardInterrupt) as error:
+    except (UsageError, MemoryError, KeyboardInterrupt) as error:
         message = str(error) or "interrupted"
         show_progress("")
         print(f"belay: error: {message}", file=sys.stderr)

@@ -82,7 +82,7 @@ def test_new_refuses_bad_names_and_keeps_files(tmp_path: Path) -> None:
 
 
 def test_the_built_in_xdivy_passes() -> None:
-    finished = belay("test", HERE / "../../ops/xdivy", "--dtype=float16")
+    finished = belay("test", HERE / "../../ops/xdivy", "--dtype=bfloat16")
     assert finished.returncode == 0, finished.stdout
 
 
