@@ -63,7 +63,7 @@ bool DeferredCopies::defer_copy(const Operand& destination, const Operand& sourc
   if (result_ && (result_->local.overlaps(local) || result_->reads(local))) carry_out_result();
   overwrite(local);
   if (copies_.size() == kMaxCopies) return false;
-  copies_.push_back({local, source.region.data});
+  copies_.push_back({local, source.region.data, destination.region.buffer});
   return true;
 }
 
@@ -76,7 +76,7 @@ bool DeferredCopies::merge_copy(const Operand& destination, const Operand& sourc
   carry_out_if([&](const Copy& copy) { return global.overlaps(copy.global()); });
   result_->write_to(global.begin);
   result_.reset();
-  copies_.push_back({local, global.begin});
+  copies_.push_back({local, global.begin, source.region.buffer});
   return true;
 }
 
@@ -126,7 +126,10 @@ void DeferredCopies::resolve(const Instruction& instruction) {
     const Extent extent = operand.extent();
     if (operand.region.space == Space::Global) {
       const bool may_signal = operand.access == Access::Atomic || operand.footprint.length < kSmallBytes;
-      carry_out_if([&](const Copy& copy) { return may_signal || extent.overlaps(copy.global()); });
+      // A freed tile's contents are nobody's: reductions free theirs, and then write a little.
+      carry_out_if([&](const Copy& copy) {
+        return (may_signal && !copy.was_freed()) || extent.overlaps(copy.global());
+      });
     } else if (operand.access == Access::Write && operand.footprint.is_dense()) {
       overwrite(extent);
     } else {

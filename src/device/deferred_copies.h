@@ -77,7 +77,9 @@ class DeferredCopies {
   struct Copy {
     Extent local;
     std::byte* source;
+    const Buffer* buffer;
 
+    bool was_freed() const { return buffer != nullptr && buffer->released; }
     Extent global() const { return {source, source + local.size()}; }
   };
 
