@@ -47,6 +47,8 @@ list(TRANSFORM basic_interfaces REPLACE ".+" "basic_api/kernel_operator_\\0_intf
 belay_alias_headers(kernel_operator.h ${basic_pieces} ${basic_interfaces})
 belay_alias_headers(../kernel_operator_list_tensor_intf.h basic_api/kernel_operator_list_tensor_intf)
 belay_alias_headers(tiling/tiling_api.h adv_api/tiling_api tiling/math/power_tiling tiling/sort/sort_tiling_intf)
+belay_alias_headers(tiling/tiling_api.h tiling/matrix/matmul_tiling tiling/matrix/bmm_tiling tiling/matmul/matmul_tiling
+                    tiling/matmul/bmm_tiling)
 belay_alias_headers(adv_api/matmul_intf.h adv_api/matrix/matmul/matmul adv_api/matrix/matmul/tiling
                     adv_api/matrix/matmul_intf adv_api/matmul/tiling)
 set(graphs op_common/atvoss)

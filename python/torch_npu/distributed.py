@@ -14,11 +14,11 @@ from typing import Any
 
 import torch
 import torch.distributed as dist
+from torch import Tensor
 from torch._C._distributed_c10d import _create_work_from_future
 
 from . import npu
 
-Tensor = torch.Tensor
 Tensors = Sequence[Tensor]
 
 _hccl = c.CDLL(str(Path(__file__).parent / "lib/libtorch_npu.so"))

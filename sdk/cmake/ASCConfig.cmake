@@ -10,3 +10,7 @@ include_directories(SYSTEM "${BELAY_TOOLKIT}/include")
 link_directories("${BELAY_TOOLKIT}/lib64")
 
 include("${CMAKE_CURRENT_LIST_DIR}/packages.cmake" OPTIONAL)
+
+# The vendor lists custom graph operators in a file for its frameworks. Belay asks the library itself.
+function(add_npu_support_target)
+endfunction()

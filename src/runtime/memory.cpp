@@ -31,7 +31,8 @@ uint64_t padded(uint64_t bytes, Padding padding, const Chip& chip) {
 
 void poison(std::byte* data, uint64_t bytes) {
   const std::span words(reinterpret_cast<uint64_t*>(data), bytes / sizeof kGlobalPoison);
-  const uint64_t at_each_end = (bytes <= kMostPoisonBytes ? ceil_div(words.size(), 2) : kMostPoisonBytes / 8 / sizeof kGlobalPoison);
+  const uint64_t at_each_end =
+      (bytes <= kMostPoisonBytes ? ceil_div(words.size(), 2) : kMostPoisonBytes / 8 / sizeof kGlobalPoison);
   std::ranges::fill(words.first(at_each_end), kGlobalPoison);
   std::ranges::fill(words.last(at_each_end), kGlobalPoison);
 }

@@ -1,0 +1,1 @@
+belay_add_python_benchmark(pytorch operators_bench.py)

@@ -1,1 +1,0 @@
-belay_add_python_benchmark(torch torch_bench.py)
