@@ -28,6 +28,7 @@ belay_alias_headers(kernel_operator.h basic_api/kernel_operator_%_intf.h atomic 
 belay_alias_headers(kernel_operator.h basic_api/kernel_operator_vec_%_intf.h bilinearinterpolation binary
   binary_scalar brcb cmpsel createvecindex duplicate gather gather_mask mulcast reduce scatter ternary_scalar
   transpose unary vconv vpadding)
+belay_alias_headers(kernel_operator.h basic_api/kernel_operator_%_intf_impl.h dump_tensor)
 belay_alias_headers(kernel_operator.h basic_api/kernel_struct_%.h aipp binary brcb conv2d data_copy fixpipe
   gather mm proposal transpose unary vdeq)
 belay_alias_headers(kernel_operator.h %.h utils/common_types utils/base/sys_constants utils/base/sys_macros

@@ -108,8 +108,8 @@ Target& OperatorType::target() const {
 
 std::unique_ptr<Target> OperatorType::make_target(const Chip& chip, const std::string& unit) const {
   const std::string name = snake_case(definition_.type.GetString());
-  std::unique_ptr<Target> target(
-      new Target{definition_, package_, chip, unit, definition_.inputs, definition_.outputs, name, name});
+  auto target = std::make_unique<Target>(definition_, package_, chip, unit, definition_.inputs,
+                                         definition_.outputs, name, name);
   target->platform.use_chip(chip.name);
   const auto own = std::ranges::find(
       definition_.units, unit, [](const UnitDefinition& one) { return lower_case(one.unit.GetString()); });
