@@ -72,6 +72,7 @@ class Rewriter {
 void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& edits);
 void rewrite_local_arrays(const Tokens& file, Edits& edits);
 void retype_sequence_packs(const Tokens& file, Edits& edits);
+void pass_loop_indices(const Tokens& file, Edits& edits);
 void remove_execution_spaces(const Tokens& file, Edits& edits);
 
 // Whether the brace here opens a namespace or an extern "C" block, which leave their content outside any

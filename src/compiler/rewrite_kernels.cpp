@@ -267,6 +267,7 @@ std::optional<std::string> Rewriter::rewrite(const Tokens& file) {
   rewrite_local_arrays(file, edits);
   remove_execution_spaces(file, edits);
   retype_sequence_packs(file, edits);
+  pass_loop_indices(file, edits);
   return edits.empty() ? std::nullopt : std::optional(edits.apply());
 }
 

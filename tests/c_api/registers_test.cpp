@@ -13,14 +13,16 @@ T* ub(uint64_t offset) {
   return reinterpret_cast<T*>(asc_get_phy_buf_addr(offset));
 }
 
+static_assert(asc_update_addr_reg_b16(belay::reg::loop_indices(2, 3, 4), 128, 1000).bytes == 2 * 3256);
+
 // Halves each, rounding down, and zeroes those under 10.
 void halve(int16_t* to, const float* from, uint32_t count) {
   const vector_bool all = asc_create_mask_b32(PAT_ALL);
   vector_float x;
   vector_int16_t y;
   vector_bool is_large;
-  while (count > 0) {
-    const addr_reg offset = asc_update_addr_reg_b32(64);
+  for (uint16_t i = 0; count > 0; ++i) {
+    const addr_reg offset = asc_update_addr_reg_b32(belay::reg::loop_indices(i), 64);
     const vector_bool mask = asc_update_mask_b32(count);
     asc_loadalign(x, from, offset);
     asc_ge_scalar(is_large, x, 10, all);

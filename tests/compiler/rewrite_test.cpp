@@ -157,6 +157,22 @@ TEST(Rewrite, LayoutChangesNeitherTheResultNorAnyLine) {
   }
 }
 
+TEST(Rewrite, AnAddressRegisterGetsTheIndicesOfTheHardwareLoopsAroundIt) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"for (int i = 0; i < n; ++i) { for (j = 0; j < f(m); j++) {", "j, i"},
+      {"for (int i = 0; i < n; i += 1) for (int j = 0; j < m; ++j)", "j, i"},
+      {"for (int i = 0; i < n; ++i) { for (int j = 0; j < m; ++j) { f(); }", "i"},
+      {"for (int i = 0; i < n; ++i) { for (int i = 0; i < m; ++i) {", "i"},
+      {"for (int i = 0; i < n; ++i) { while (more) {", ""},
+      {"for (int i = 1; i < n; ++i) {", ""},
+      {"for (int i = 0; i < n; i += 2) {", ""}};
+  for (const auto& [loops, indices] : cases) {
+    const std::string ends(std::ranges::count(loops, '{') - std::ranges::count(loops, '}'), '}');
+    EXPECT_TRUE(holds(rewrite(loops + " a = asc_update_addr_reg_b8(64); " + ends).text,
+                      "asc_update_addr_reg_b8(::belay::reg::loop_indices(" + indices + "), 64)"));
+  }
+}
+
 TEST(Rewrite, AnyTextKeepsItsNumberOfLines) {
   std::vector<std::string> pieces = words_of(kProgram);
   for (const char* piece :

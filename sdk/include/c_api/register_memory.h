@@ -8,15 +8,30 @@ using iter_reg = vector_address;
 using vector_load_unalign = vector_align;
 using vector_store_unalign = vector_align;
 
-// The card takes the index from the enclosing loop. Here it counts this line's runs in the vector function,
-// so only a single loop works.
+namespace belay::reg {
+
+// Of the loops around a call, the innermost first. The compiler adds this argument.
+template <size_t N>
+struct LoopIndices {
+  uint32_t values[N + 1];
+};
+template <class... Index>
+constexpr LoopIndices<sizeof...(Index)> loop_indices(Index... indices) {
+  return {{static_cast<uint32_t>(indices)...}};
+}
+
+}  // namespace belay::reg
+
 #define BELAY_C_ADDRESS_REGISTER(name, bytes)                                                             \
-  BELAY_API addr_reg name(uint32_t offset, belay::simt::Place place = {}) {                               \
-    return {static_cast<int32_t>(belay::reg::count_run(belay::reg::vector_unit(), place.order) * offset * \
-                                 bytes)};                                                                 \
-  }                                                                                                       \
-  addr_reg name(uint32_t, uint32_t, uint32_t = 0, uint32_t = 0) __attribute__((                           \
-      unavailable("Belay cannot follow nested hardware loops: add the offset to the pointer")));
+  template <size_t N, class... Stride>                                                                    \
+  constexpr addr_reg name(belay::reg::LoopIndices<N> loops, Stride... strides) {                          \
+    static_assert(1 <= sizeof...(Stride) && sizeof...(Stride) <= 4, #name " takes one to four offsets");  \
+    static_assert(sizeof...(Stride) <= N,                                                                 \
+                  #name " needs, for each offset, a loop around it of the form for (T i = 0; ...; ++i)"); \
+    uint32_t elements = 0, loop = 0;                                                                      \
+    ((elements += loops.values[loop++] * static_cast<uint32_t>(strides)), ...);                           \
+    return {static_cast<int32_t>(elements * bytes)};                                                      \
+  }
 BELAY_C_ADDRESS_REGISTER(asc_update_addr_reg_b8, 1)
 BELAY_C_ADDRESS_REGISTER(asc_update_addr_reg_b16, 2)
 BELAY_C_ADDRESS_REGISTER(asc_update_addr_reg_b32, 4)

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstring>
-#include <map>
 
 #include "device/fault.h"
 #include "instructions/reg/access_log.h"
@@ -100,8 +99,6 @@ class Accesses : public VectorUnit {
     return false;
   }
 
-  uint32_t count_run(uint32_t place) { return runs_[place]++; }
-
   Call call(const char* api, const void* site) const { return {api, site, &core_}; }
 
  private:
@@ -117,7 +114,6 @@ class Accesses : public VectorUnit {
   void end_stretch() {
     in_stretch_ = false;
     open_bytes = 0;
-    runs_.clear();
     log_.flush();
   }
 
@@ -185,7 +181,6 @@ class Accesses : public VectorUnit {
   bool in_stretch_ = false;
   bool uses_offsets_ = false;
   AccessLog log_;
-  std::map<uint32_t, uint32_t> runs_;
   std::array<std::byte, kLargestAccess> stand_in_;
 };
 
@@ -211,8 +206,6 @@ void with_lane_bytes(uint32_t bytes, const Use& use) {
 }  // namespace
 
 VectorUnit& vector_unit() { return Call("Reg").core->state<Accesses>(); }
-
-uint32_t count_run(VectorUnit& unit, uint32_t place) { return Accesses::of(unit).count_run(place); }
 
 const void* locate_load(const char* api, VectorUnit& unit, const volatile void* address, uint32_t bytes,
                         uint32_t alignment) {

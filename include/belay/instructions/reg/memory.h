@@ -24,9 +24,6 @@ struct VectorUnit {
 // Constant while a kernel runs on a core, which lets the compiler move the call out of loops.
 __attribute__((const)) VectorUnit& vector_unit();
 
-// How often this has been called with `place` since the vector function began.
-uint32_t count_run(VectorUnit& unit, uint32_t place);
-
 // Where to read `bytes` from: UB, or a stand-in if they are not all inside it.
 BELAY_DISTINCT_CALL const void* locate_load(const char* api, VectorUnit& unit, const volatile void* address,
                                             uint32_t bytes, uint32_t alignment);
