@@ -110,6 +110,10 @@ Command prelude_options(const Unit& unit, const CompileOptions& options, const C
   return {"-include-pch", precompile_with_macros(clang, headers, options.macros).file};
 }
 
+Command precompiled_options(const Command& clang, const Command& headers) {
+  return {"-include-pch", precompile(clang, headers).file};
+}
+
 Command plain_prelude_options() {
   Command options;
   for (const std::string& header : kLanguageHeaders)

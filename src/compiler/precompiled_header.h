@@ -11,6 +11,9 @@ Command prelude_options(const Unit& unit, const CompileOptions& options, const C
 // The same for the language's header alone, as text.
 Command plain_prelude_options();
 
+// The same for any headers. `clang` has all of the command that bears on them.
+Command precompiled_options(const Command& clang, const Command& headers);
+
 // The files that a Makefile rule written by `clang -MD` depends on.
 std::vector<std::filesystem::path> read_dependencies(const std::filesystem::path& rule);
 

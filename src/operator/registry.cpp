@@ -66,6 +66,11 @@ OperatorDefinition merged(const RegisteredType& registered, std::string_view typ
   for (const OperatorFunctions& functions : registered.functions) merge(definition.functions, functions);
   // After AddConfig's, which take precedence.
   for (const auto& define : registered.units) definition.units.push_back(define());
+  // Some operators name their ports in a chip's configuration alone.
+  if (definition.inputs.empty() && definition.outputs.empty() && !definition.units.empty()) {
+    definition.inputs = definition.units.front().inputs;
+    definition.outputs = definition.units.front().outputs;
+  }
   return definition;
 }
 

@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "fixture.h"
-#include "platform/platform_infos_def.h"
+#include "platform/platform_info.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace belay::testing {
@@ -24,6 +24,14 @@ TEST(Platform, DescribesTheDefaultChipWithoutInit) {
   EXPECT_EQ(platform.CalcTschNumBlocks(41, 24, 48), 21);
   platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_16K);
   EXPECT_EQ(size_of(platform, CoreMemType::UB), 176 * 1024);
+}
+
+TEST(Platform, TheManagerNamesTheCurrentChip) {
+  fe::PlatformInfo info;
+  fe::OptionalInfo optional;
+  ASSERT_EQ(fe::PlatformInfoManager::Instance().GetPlatformInfoWithOutSocVersion(info, optional), 0);
+  EXPECT_EQ(info.str_info.short_soc_version, "Ascend910B");
+  EXPECT_EQ(info.soc_info.ai_core_cnt, 24);
 }
 
 TEST(Platform, AFakedChipOverridesOnlyWhatItSets) {

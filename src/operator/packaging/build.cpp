@@ -39,13 +39,30 @@ Command user_options(const BuildRequest& request, const Paths& include_folders) 
   return options;
 }
 
+// Host code counts on the vendor's headers to bring these along, and spends most of its compile time on them.
+const Command kHostPrelude = {"algorithm",     "array",
+                              "cfloat",        "climits",
+                              "cmath",         "cstring",
+                              "deque",         "functional",
+                              "iostream",      "limits",
+                              "list",          "map",
+                              "memory",        "numeric",
+                              "set",           "sstream",
+                              "string",        "tuple",
+                              "unordered_map", "unordered_set",
+                              "vector",        "belay/operator/definition.h"};
+
 // Host code is written for g++, which lets more pass than clang does.
-Command host_compiler(const Command& options) {
-  Command command = host_command(parse_invocation(options).compile);
+Command host_compiler(const BuildRequest& request, const SourceFolder& sources) {
+  Command command = host_command(parse_invocation(user_options(request, {})).compile);
   append(command, {"-std=gnu++17", "-gline-tables-only", "-w", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
                    "-Wno-reserved-user-defined-literal", "-DOP_TILING_LIB"});
+  append(command, precompiled_options(command, kHostPrelude));
   for (const char* folder : {"op_common", "op_common/op_host", "exe_graph"})
     append(command, {"-isystem", toolkit_root() / "include" / folder});
+  // Repositories have headers named like the toolkit's, and their own builds prefer the toolkit's.
+  for (const fs::path& folder : sources.include_folders)
+    append(command, {sources.is_shared(folder) ? "-idirafter" : "-I", fs::absolute(folder)});
   return command;
 }
 
@@ -91,13 +108,7 @@ BuiltPackage build_package(const BuildRequest& request) {
   const fs::path tree = scratch.path() / "vendors" / checked_vendor_name(vendor_of(request, sources.root));
   write_generated(tree, {{"version.info", version_info()}});
 
-  Command compiler = host_compiler(user_options(request, sources.include_folders));
-  // A repository's shared headers give way to the toolkit's of the same name. Naming a folder again as a
-  // system one moves it to the end.
-  for (const fs::path& folder : sources.include_folders) {
-    if (!sources.repository.empty() && folder.string().starts_with((sources.repository / "common/").string()))
-      append(compiler, {"-isystem", folder});
-  }
+  const Command compiler = host_compiler(request, sources);
   link_library(compile_all(compiler, sources.host_sources), tree / tiling_library_path());
   const PackageId package = load_package(tree);
   const std::vector<OperatorDefinition> definitions = definitions_in(package);

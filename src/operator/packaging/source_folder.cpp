@@ -76,10 +76,16 @@ fs::path repository_above(const fs::path& root) {
   return {};
 }
 
-// The op_host folder that a header lies in, if any.
+Paths shared_folders(const fs::path& repository) {
+  if (repository.empty()) return {};
+  return {repository, repository / "common/inc", repository / "common/include",
+          repository / "common/inc/op_host", repository / "common/inc/op_api"};
+}
+
+// The op_host or op_graph folder that a header lies in, if any.
 fs::path host_folder_of(const fs::path& header) {
   for (fs::path above = header; above.has_relative_path(); above = above.parent_path()) {
-    if (above.filename() == "op_host") return above;
+    if (above.filename() == "op_host" || above.filename() == "op_graph") return above;
   }
   return {};
 }
@@ -98,17 +104,13 @@ SourceFolder::SourceFolder(const fs::path& folder, const Chip* wanted, const Pat
                     });
 
   include_folders.insert(include_folders.end(), {root / "op_host", root / "op_kernel", root});
-  if (!repository.empty()) {
-    include_folders.insert(include_folders.end(),
-                           {repository, repository / "common/inc", repository / "common/include",
-                            repository / "common/inc/op_host", repository / "common/inc/op_api"});
-  }
+  std::ranges::copy(shared_folders(repository), std::back_inserter(include_folders));
   std::erase_if(include_folders, [](const fs::path& one) { return !fs::is_directory(one); });
 
   // Tiling code is shared by including another operator's headers, and then needs that operator's sources.
   host_sources = sources_below(root / "op_host", chip);
   std::ranges::copy(sources_below(root / "op_graph", chip), std::back_inserter(host_sources));
-  std::set<fs::path> taken = {root / "op_host", {}};
+  std::set<fs::path> taken = {root / "op_host", root / "op_graph", {}};
   for (size_t next = 0; next < host_sources.size(); ++next) {
     const Unit unit(host_sources[next], {.include_folders = include_folders});
     for (const SourceFile& header : unit.files()) {
@@ -139,6 +141,10 @@ fs::path SourceFolder::kernel_file(const std::string& stem, const std::string& e
   }
   throw Error("{} has neither {}.cpp nor any other file with a __global__ function {}",
               (root / "op_kernel").string(), stem, entry);
+}
+
+bool SourceFolder::is_shared(const fs::path& folder) const {
+  return std::ranges::count(shared_folders(repository), folder) != 0;
 }
 
 Paths SourceFolder::link_sibling_kernels(const fs::path& scratch) const {

@@ -22,6 +22,9 @@ struct SourceFolder {
   // and its kernels include each other that way. Mimics it in `scratch`, and returns folders to search.
   std::vector<std::filesystem::path> link_sibling_kernels(const std::filesystem::path& scratch) const;
 
+  // Whether one of `include_folders` is the repository's, and neither the operator's nor the user's.
+  bool is_shared(const std::filesystem::path& folder) const;
+
   std::filesystem::path root;
   std::filesystem::path repository;  // The folder above that has common/, if there is one.
   const Chip* chip = nullptr;
