@@ -42,6 +42,15 @@ TEST(DataCopy, BurstsGoWhereTheirGapsSay) {
   });
 }
 
+TEST(DataCopy, IgnoresEnhancedParametersOutsideL0C) {
+  for_trials(1, [](Trial& t) {
+    auto source = counting<int32_t>(8);
+    const auto local = t.make<int32_t>({kUntouched}, 8);
+    DataCopy(local, global(source.data()), DataCopyParams(1, 1, 0, 0), {BlockMode::BLOCK_MODE_MATRIX});
+    EXPECT_EQ(values(local, 8), stored(source));
+  });
+}
+
 TEST(DataCopy, RoundsDownToBlocksAndWarns) {
   auto source = counting<float>(16);
   const auto faults = faults_with_tensors([&](LocalTensors& ub) {

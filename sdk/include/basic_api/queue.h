@@ -161,10 +161,13 @@ class TBuf {
   }
   template <class T>
   void FreeTensor(const LocalTensor<T>&) const {}
-
-  // A TBuf's memory is never taken back.
+  // A guess: with one position at both ends, these have no pipes to order.
   template <class T>
-  void FreeTensor(const LocalTensor<T>&) {}
+  void EnQue(const LocalTensor<T>&) const {}
+  template <class T>
+  BELAY_API LocalTensor<T> DeQue() const {
+    return Get<T>();
+  }
 
   void InitStartBufHandle(TBufHandle, uint8_t /*num*/, uint32_t /*len*/) { initialised_ = true; }
   template <class Pool>

@@ -1,0 +1,80 @@
+// Parameter structs of earlier releases, which operators still use or mention.
+#pragma once
+
+#include "basic_api/data_copy.h"
+#include "basic_api/fixpipe.h"
+
+enum class pad_t : uint8_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5 };
+
+namespace AscendC {
+
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+struct DataCopyEnhancedParams {
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0;
+  uint8_t sidStoreMode = 0;
+  bool isRelu = false;
+  pad_t padMode = pad_t::PAD_NONE;
+  uint64_t padValue = 0;
+  uint64_t deqTensorAddr = 0;
+};
+
+// The extra parameters bear only on copies from L0C to UB. Those exist on older chips alone, and the plain
+// DataCopy reports them. Files that hold such code for those chips still compile.
+template <class Dst, class U>
+BELAY_API void DataCopy(const Dst& dst, const LocalTensor<U>& src, const DataCopyParams& params,
+                        const DataCopyEnhancedParams&) {
+  belay::copy_blocks("DataCopy", belay::region_of(dst), belay::region_of(src), belay::bursts_of(params));
+}
+template <class T>
+BELAY_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                        const DataCopyEnhancedParams&) {
+  DataCopy(dst, src, params);
+}
+
+#if __NPU_ARCH__ == 2201
+struct Nz2NdParams {
+  bool nz2ndEn = false;
+  uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0, originalNSize = 0;
+};
+
+// A burst is a strip of 16 columns. Its length and the gaps between strips count blocks.
+template <class Sum = int32_t>
+struct FixpipeParams {
+  uint16_t cburstNum = 1, burstLen = 1, srcStride = 0;
+  uint32_t dstStride = 0;  // With nz2ndEn, the elements from one row to the next.
+  struct {
+    QuantMode_t quantPre = NoQuant;
+    uint64_t deqScalar = 0;
+  } quantParams;
+  bool reluEn = false;
+  Nz2NdParams nz2ndParams;
+  uint8_t unitFlag = 0;
+};
+
+template <class Dst, class U, class Sum>
+BELAY_API void Fixpipe(const Dst& dst, const LocalTensor<U>& src, const FixpipeParams<Sum>& params) {
+  using T = typename Dst::PrimType;
+  constexpr int kBlocksPerRow = belay::kFractalRows * sizeof(Sum) / belay::kBlockBytes;
+  const Nz2NdParams& rows = params.nz2ndParams;
+  const FixpipeParamsV220 newer(
+      rows.nz2ndEn ? rows.originalNSize : params.cburstNum * belay::kFractalRows,
+      params.burstLen / kBlocksPerRow, (params.burstLen + params.srcStride) / kBlocksPerRow,
+      params.dstStride + (rows.nz2ndEn ? 0 : params.burstLen * sizeof(T) / sizeof(Sum)), params.reluEn,
+      params.quantParams.quantPre, params.quantParams.deqScalar, rows.ndNum, rows.srcNdStride,
+      rows.dstNdStride, params.unitFlag);
+  if (rows.nz2ndEn) return Fixpipe<T, U, CFG_ROW_MAJOR>(dst, src, newer);
+  Fixpipe<T, U, CFG_NZ>(dst, src, newer);
+}
+#endif
+
+}  // namespace AscendC
