@@ -84,6 +84,24 @@ TEST(Cube, MultipliesRaggedMatricesOfEachWidth) {
   expect_product<float, float>();
 }
 
+static_assert(AuxGetC0Size<half>() == 16 && AuxGetC0Size<int4b_t>() == 64);
+static_assert(std::is_same_v<GetL0DataType<half, true>::Type, half>);
+
+#if __NPU_ARCH__ == 2201
+TEST(Cube, DrainsByTheOlderParameters) {
+  Steps<half> steps;
+  std::vector<float> c(kM * kN);
+  FixpipeParams<float> params;
+  params.cburstNum = 4;
+  params.burstLen = 2 * kM;
+  params.srcStride = 2 * (kRows - kM);
+  params.dstStride = kN;
+  params.nz2ndParams = {.nz2ndEn = true, .originalNSize = kN};
+  run_kernel({}, [&] { steps.compute(), Fixpipe(global(c), steps.sums, params); });
+  EXPECT_EQ(as_doubles(c), steps.expected);
+}
+#endif
+
 TEST(Cube, StartsFromABiasAndLeavesThroughReluAsHalfStrips) {
   Steps<half> steps;
   auto bias = whole_numbers<half>(64, 3);
