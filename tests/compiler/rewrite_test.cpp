@@ -126,11 +126,12 @@ TEST(Rewrite, ListsKernelsWithTheirScopesAndTypes) {
   const auto kernels = Rewriter({}, {}).kernels_in(
       Tokens("namespace a::b { struct S {}; extern \"C\" { __global__ void k(uint8_t* x, const S s) {} } }"
              "template <class T> __global__ void t(T) {} __global__ void none(void) {}"));
-  ASSERT_EQ(kernels.size(), 2u);
+  ASSERT_EQ(kernels.size(), 3u);
   EXPECT_EQ(kernels[0].scope + kernels[0].name, "a::b::k");
   EXPECT_EQ(kernels[0].parameter_types, (std::vector<std::string>{"uint8_t*", "const S"}));
-  EXPECT_EQ(kernels[1].scope + kernels[1].name, "none");
-  EXPECT_TRUE(kernels[1].parameter_types.empty());
+  EXPECT_TRUE(kernels[1].is_template);
+  EXPECT_EQ(kernels[2].scope + kernels[2].name, "none");
+  EXPECT_TRUE(kernels[2].parameter_types.empty());
 }
 
 const std::string kProgram =
