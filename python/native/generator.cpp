@@ -37,8 +37,9 @@ at::Generator new_generator(c10::DeviceIndex device) {
 
 const at::Generator& default_generator(c10::DeviceIndex device) {
   static const auto* const generators = [] {
+    const auto count = static_cast<c10::DeviceIndex>(device_count());
     auto* all = new std::vector<at::Generator>;
-    for (c10::DeviceIndex index = 0; index < device_count(); ++index) all->push_back(new_generator(index));
+    for (c10::DeviceIndex index = 0; index < count; ++index) all->push_back(new_generator(index));
     return all;
   }();
   return (*generators)[resolve_device(device)];
