@@ -9,6 +9,13 @@ endif()
 include_directories(SYSTEM "${BELAY_TOOLKIT}/include")
 link_directories("${BELAY_TOOLKIT}/lib64")
 
+# Projects apply this older command to ordinary targets too.
+if(NOT COMMAND ascendc_compile_definitions)
+  function(ascendc_compile_definitions target)
+    target_compile_definitions(${target} ${ARGN})
+  endfunction()
+endif()
+
 include("${CMAKE_CURRENT_LIST_DIR}/packages.cmake" OPTIONAL)
 
 # The vendor lists custom graph operators in a file for its frameworks. Belay asks the library itself.
