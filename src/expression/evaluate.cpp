@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <ranges>
 #include <vector>
 
 #include "belay/support/thread_pool.h"
@@ -47,6 +48,7 @@ struct Tiling {
 
  private:
   void choose_run(const Layout& layout, int64_t room, int64_t long_row);
+  void enlarge(const Layout& layout, int64_t room);
 };
 
 Access access_of(const Layout& layout, size_t operand, size_t split) {
@@ -84,6 +86,15 @@ void Tiling::choose_run(const Layout& layout, int64_t room, int64_t long_row) {
   for (size_t i = 0; i < layout.operands; ++i) access[i] = access_of(layout, i, split);
 }
 
+// For tiles that need no buffer.
+void Tiling::enlarge(const Layout& layout, int64_t room) {
+  for (size_t axis = 0; axis < split; ++axis) room /= extents[axis];
+  extents[split] = std::min(layout.axes[split].length, room);
+  if (split + 1 == layout.rank) return;
+  row_axis = split + 1;
+  extents[row_axis] = std::min(layout.axes[row_axis].length, room / extents[split]);
+}
+
 Tiling::Tiling(const Layout& layout) {
   int64_t widest = 1;
   bool is_in_place = false;
@@ -92,7 +103,12 @@ Tiling::Tiling(const Layout& layout) {
     traffic += layout.bytes(i);
     is_in_place |= i != 0 && layout.data[i] == layout.data[0];
   }
-  const auto choose = [&](int64_t bytes) { choose_run(layout, bytes / widest, kLongRowBytes / widest); };
+  // A row that has a scalar of its own is dear to start, so there only the longest go alone.
+  const bool has_column = std::ranges::any_of(std::views::iota(size_t{1}, layout.operands), [&](size_t i) {
+    return layout.rank > 1 && layout.axes[0].steps[i] == 0 && layout.axes[1].steps[i] != 0;
+  });
+  const int64_t long_row = (has_column ? kBufferedRunBytes : kLongRowBytes) / widest;
+  const auto choose = [&](int64_t bytes) { choose_run(layout, bytes / widest, long_row); };
 
   if (transposed_axis(layout, 0) != 0) {
     choose(kTransposedRunBytes);
@@ -106,8 +122,7 @@ Tiling::Tiling(const Layout& layout) {
     if (streams) {
       choose(kStreamedRunBytes);
     } else if (std::count(access, access + layout.operands, Access::Buffered) == 0) {
-      extents[split] =
-          std::min(layout.axes[split].length, extents[split] * (kDirectRunBytes / kBufferedRunBytes));
+      enlarge(layout, kDirectRunBytes / widest);
     }
   }
   for (size_t axis = 0; axis < layout.rank; ++axis)
@@ -162,10 +177,31 @@ class Walk {
     return copy;
   }
 
-  std::byte* row_of(size_t operand, int64_t row) {
-    if (tiling_.access[operand] == Access::Buffered)
-      return buffers_[operand] + row * run_ * layout_.element_bytes[operand];
-    return starts_[operand] + row * layout_.axes[tiling_.row_axis].steps[operand];
+  std::byte* first_row(size_t operand) {
+    const bool is_buffered = tiling_.access[operand] == Access::Buffered || (operand == 0 && tiling_.streams);
+    return is_buffered ? buffers_[operand] : starts_[operand];
+  }
+
+  int64_t pitch(size_t operand) const {
+    return tiling_.access[operand] == Access::Buffered ? run_ * layout_.element_bytes[operand]
+                                                       : layout_.axes[tiling_.row_axis].steps[operand];
+  }
+
+  void compute_rows() {
+    Source sources[Formula::kMaxInputs];
+    size_t pitches[Formula::kMaxInputs] = {};
+    bool scalars_stay = true;
+    for (size_t i = 1; i < layout_.operands; ++i) {
+      sources[i - 1] = {first_row(i), tiling_.access[i] == Access::Constant};
+      pitches[i - 1] = pitch(i);
+      scalars_stay &= !sources[i - 1].is_scalar || pitch(i) == 0;
+    }
+    if (rows_ > 1 && scalars_stay && formula_.suits_rows(run_))
+      return formula_.run_rows(rows_, run_, first_row(0), pitch(0), sources, pitches);
+    for (int64_t row = 0; row < rows_; ++row) {
+      for (size_t i = 1; i < layout_.operands; ++i) sources[i - 1].data = first_row(i) + row * pitch(i);
+      formula_(run_, first_row(0) + row * pitch(0), sources);
+    }
   }
 
   void compute_tile() {
@@ -174,12 +210,7 @@ class Walk {
       if (tiling_.access[i] == Access::Buffered && std::exchange(contents_[i], wanted) != wanted)
         transfer(i).run(buffers_[i], starts_[i]);
     }
-    for (int64_t row = 0; row < rows_; ++row) {
-      Source sources[Formula::kMaxInputs];
-      for (size_t i = 1; i < layout_.operands; ++i)
-        sources[i - 1] = {row_of(i, row), tiling_.access[i] == Access::Constant};
-      formula_(run_, tiling_.streams ? buffers_[0] : row_of(0, row), sources);
-    }
+    compute_rows();
     if (tiling_.access[0] == Access::Buffered) {
       transfer(0).run(starts_[0], buffers_[0]);
     } else if (tiling_.streams) {

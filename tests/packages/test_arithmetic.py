@@ -70,6 +70,7 @@ def test_add_on_random_shapes_and_strides(dtype: Any) -> None:
         ([1_100_000, 3], [3], False),
         ([70_001, 3], [70_001, 1], False),
         ([301, 1], [1, 1030], False),
+        ([3, 77, 512], [3, 1, 512], False),
         ([2, 333, 517], [2, 517, 333], True),
     ],
 )

@@ -9,6 +9,13 @@ namespace Ops::Base::ReduceOpTmpl {
 
 using namespace Ops::Base;
 
+// The least and the greatest of no elements. Guess: those of floats are infinite.
+constexpr float FLOAT_MAX_VALUE = __builtin_inff(), FLOAT_MIN_VALUE = -FLOAT_MAX_VALUE;
+constexpr half HALF_MAX_VALUE = FLOAT_MAX_VALUE, HALF_MIN_VALUE = FLOAT_MIN_VALUE;
+constexpr bfloat16_t BFLOAT16_MAX_VALUE = FLOAT_MAX_VALUE, BFLOAT16_MIN_VALUE = FLOAT_MIN_VALUE;
+constexpr int8_t INT8_MAX_VALUE = INT8_MAX, INT8_MIN_VALUE = INT8_MIN;
+constexpr uint8_t UINT8_MAX_VALUE = UINT8_MAX, UINT8_MIN_VALUE = 0;
+
 namespace __reduceType {
 template <class Stored>
 struct GetPromoteType {

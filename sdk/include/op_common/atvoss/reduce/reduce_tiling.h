@@ -6,6 +6,9 @@
 
 namespace Ops::Base {
 
+// UB that the card's scheduler keeps for partial results.
+constexpr uint64_t CACHE_BUF_SIZE = 16 * 1024;
+
 struct ReduceOpCompileInfo {
   uint64_t vectorCoreNum = 0;
   uint64_t ubSize = 0;
