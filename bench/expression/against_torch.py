@@ -102,10 +102,8 @@ def main() -> None:
                 for ratio in measure(name, baseline, call, pair, size)
             ]
             if ratios:
-                mean, least = geometric_mean(ratios), min(ratios)
-                print(
-                    f"| {name}, {title}: geometric mean of {len(ratios)}, and least | | | {mean:.2f}x, {least:.2f}x |"
-                )
+                summary = f"{geometric_mean(ratios):.2f}x, {min(ratios):.2f}x"
+                print(f"| {name}, {title}: geometric mean of {len(ratios)}, and least | | | {summary} |")
 
 
 if __name__ == "__main__":

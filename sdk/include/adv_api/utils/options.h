@@ -31,6 +31,9 @@ enum class SortType { RADIX_SORT, MERGE_SORT };
 struct SortConfig {
   SortType type = SortType::RADIX_SORT;
   bool isDescend = false;
+  // Only for the size of the temporary space.
+  bool hasSrcIndex = false;
+  bool hasDstIndex = false;
 };
 
 enum TopKMode { TOPK_NORMAL, TOPK_NSMALL };
