@@ -17,6 +17,7 @@ set(BELAY_TOOLKIT_LINKS
     bin/ccec=bin/bisheng
     lib=lib64
     include/lib=include/adv_api
+    include/ascendc/basic_api/interface=include/basic_api
     pkg_inc=include
     asc/include=include
     compiler/bin=bin
@@ -97,7 +98,6 @@ function(belay_lay_out_toolkit)
   endforeach()
 endfunction()
 belay_lay_out_toolkit()
-include("${CMAKE_CURRENT_LIST_DIR}/header_aliases.cmake")
 
 add_custom_target(toolkit ALL)
 add_dependencies(toolkit belay)

@@ -1,68 +1,73 @@
-# The vendor splits its headers finely, and programs include the pieces by name. Here each name that has no
-# header of its own forwards to an umbrella.
+# The vendor splits its kernel API over hundreds of headers, and programs include many of them by name. Each
+# name that has no header of its own here forwards to the one that holds its content.
 
-set(basic_pieces
-    basic_intf common constants cube_intf event fp_types log macros operator_intf reg tensor tpipe type utils vec_intf
-    struct_aipp struct_binary struct_brcb struct_conv2d struct_data_copy struct_fixpipe struct_gather struct_mm
-    struct_proposal struct_transpose struct_unary struct_vdeq)
-set(basic_interfaces
-    atomic block_sync cache common conv2d data_copy determine_compute_sync dump_tensor fixpipe gemm limits mm
-    proposal scalar set_atomic swap_mem sys_var utils vec_bilinearinterpolation vec_binary vec_binary_scalar
-    vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast vec_reduce
-    vec_scatter vec_ternary_scalar vec_transpose vec_unary vec_vconv vec_vpadding)
-
-# The high-level routines of each folder.
-set(routine_folders activation filter index math normalization pad quantization reduce select sort transpose utils)
-set(activation
-    geglu gelu logsoftmax reglu sigmoid silu simple_softmax simplesoftmax softmax softmax_flash softmax_flashv2
-    softmax_grad softmaxflash softmaxflashv2 softmaxflashv3 softmaxgrad swiglu swish)
-set(filter dropout)
-set(index arithprogression)
-set(math
-    acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor ceil clamp cos cosh
-    cumsum digamma erf erfc exp floor fma fmod frac hypot is_finite is_inf is_nan lgamma log logical_and
-    logical_ands logical_not logical_or logical_ors logical_xor power rint round sign sin sincos sinh tan tanh
-    trunc where xor)
-set(normalization
-    batchnorm deepnorm groupnorm layernorm layernorm_grad layernorm_grad_beta layernormgrad layernormgradbeta
-    normalize rmsnorm welfordfinalize)
-set(pad broadcast pad)
-set(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize quantize)
-set(reduce mean reduce reduce_xor_sum sum)
-set(select selectwithbytesmask)
-set(sort sort topk)
-set(transpose confusion_transpose transdata)
-set(utils init_global_memory)
-
-function(belay_alias_headers target)
-  foreach(name IN LISTS ARGN)
-    if(NOT EXISTS "${BELAY_TOOLKIT_DIR}/include/${name}.h")
-      file(WRITE "${BELAY_TOOLKIT_DIR}/include/${name}.h" "#include \"${target}\"\n")
+# belay_alias_headers(TARGET PATTERN WORD...): each word, in place of the pattern's %, names TARGET.
+function(belay_alias_headers target pattern)
+  foreach(word IN LISTS ARGN)
+    string(REPLACE % "${word}" name "${pattern}")
+    if(NOT EXISTS "${BELAY_TOOLKIT_DIR}/include/${name}")
+      file(WRITE "${BELAY_TOOLKIT_DIR}/include/${name}" "#include <${target}>\n")
     endif()
   endforeach()
 endfunction()
 
-list(TRANSFORM basic_pieces PREPEND basic_api/kernel_)
-list(TRANSFORM basic_interfaces REPLACE ".+" "basic_api/kernel_operator_\\0_intf")
-belay_alias_headers(kernel_operator.h ${basic_pieces} ${basic_interfaces})
-belay_alias_headers(../kernel_operator_list_tensor_intf.h basic_api/kernel_operator_list_tensor_intf)
-belay_alias_headers(tiling/tiling_api.h adv_api/tiling_api tiling/math/power_tiling tiling/sort/sort_tiling_intf)
-belay_alias_headers(tiling/tiling_api.h tiling/matrix/matmul_tiling tiling/matrix/bmm_tiling tiling/matmul/matmul_tiling
-                    tiling/matmul/bmm_tiling)
-belay_alias_headers(adv_api/matmul_intf.h adv_api/matrix/matmul/matmul adv_api/matrix/matmul/tiling
-                    adv_api/matrix/matmul_intf adv_api/matmul/tiling)
-set(graphs op_common/atvoss)
-belay_alias_headers(${graphs}/util/dag.h ${graphs}/util/dfx ${graphs}/util/elems ${graphs}/reduce/reduce_operator
-                    ${graphs}/reduce/reduce_util)
-belay_alias_headers(${graphs}/elewise/elewise_sch.h ${graphs}/elewise/elewise_sch_16b
-                    ${graphs}/elewise/elewise_sch_with_scalar)
-foreach(stem ${graphs}/reduce/reduce_tiling_key_decl ${graphs}/reduce/reduce_tiling_key_sel)
-  belay_alias_headers(${stem}.h ${stem}_batch_invariant ${stem}_non_contiguous)
-endforeach()
-foreach(folder IN LISTS routine_folders)
-  foreach(name IN LISTS ${folder})
-    set(stem adv_api/${folder}/${name})
-    belay_alias_headers(kernel_operator.h ${stem} adv_api/${folder}/kernel_operator_${name}_intf)
-    belay_alias_headers(tiling/tiling_api.h ${stem}_tiling ${stem}_tiling_intf)
+# The high-level library has several headers for each routine.
+function(belay_alias_routines family)
+  foreach(pattern %.h %_utils.h kernel_operator_%_intf.h)
+    belay_alias_headers(kernel_operator.h adv_api/${family}/${pattern} ${ARGN})
   endforeach()
+  foreach(pattern %_tiling.h %_tiling_intf.h)
+    belay_alias_headers(tiling/tiling_api.h adv_api/${family}/${pattern} ${ARGN})
+    belay_alias_headers(tiling/tiling_api.h tiling/${family}/${pattern} ${ARGN})
+  endforeach()
+endfunction()
+
+belay_alias_headers(kernel_operator.h basic_api/kernel_%.h base_types basic_intf common constants cube_intf event fp_types log
+  macros operator_intf prof_trace_intf reg tensor tpipe type utils vec_intf)
+belay_alias_headers(kernel_operator.h basic_api/kernel_operator_%_intf.h atomic block_sync cache common conv2d
+  data_copy determine_compute_sync dump_tensor fixpipe gemm limits mm_bitmode mm proposal scalar set_atomic
+  swap_mem sys_var utils)
+belay_alias_headers(kernel_operator.h basic_api/kernel_operator_vec_%_intf.h bilinearinterpolation binary
+  binary_scalar brcb cmpsel createvecindex duplicate gather gather_mask mulcast reduce scatter ternary_scalar
+  transpose unary vconv vpadding)
+belay_alias_headers(kernel_operator.h basic_api/kernel_operator_%_intf_impl.h dump_tensor)
+belay_alias_headers(kernel_operator.h basic_api/kernel_struct_%.h aipp binary brcb conv2d data_copy fixpipe
+  gather mm proposal transpose unary vdeq)
+belay_alias_headers(kernel_operator.h %.h utils/common_types utils/base/sys_constants utils/base/sys_macros
+  basic_api/reg_compute/kernel_reg_compute_utils)
+belay_alias_headers(kernel_operator_list_tensor_intf.h %/kernel_operator_list_tensor_intf.h basic_api)
+belay_alias_headers(adv_api/matmul_intf.h adv_api/matmul/%.h constant_tiling matmul_client tiling)
+belay_alias_headers(tiling/tiling_api.h adv_api/%.h tiling_api matmul/matmul_tiling_base matmul/matmul_tilingdata)
+belay_alias_headers(adv_api/matmul_intf.h adv_api/matrix/%.h matmul_intf matmul/matmul matmul/matmul_client
+  matmul/tiling)
+belay_alias_headers(tiling/tiling_api.h tiling/%_tiling.h matrix/matmul matrix/bmm matmul/matmul matmul/bmm)
+belay_alias_headers(tiling/platform/platform_ascendc.h %/platform/platform_ascendc.h utils/tiling)
+belay_alias_headers(ascendc/host_api/tiling/template_argument.h %/template_argument.h tiling utils/tiling)
+belay_alias_headers(tikicpulib.h %.h stub_def kern_fwk)
+
+belay_alias_routines(activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax softmaxflash
+  softmaxflashv2 softmaxflashv3 softmaxgrad swiglu swish simple_softmax softmax_flash softmax_flashv2
+  softmax_grad)
+belay_alias_routines(filter dropout)
+belay_alias_routines(index arithprogression)
+belay_alias_routines(math acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor
+  ceil clamp cos cosh cumsum digamma erf erfc exp floor fma fmod frac hypot is_finite is_inf is_nan lgamma log
+  logical_and logical_ands logical_not logical_or logical_ors logical_xor philox power rint round sign sin
+  sincos sinh tan tanh trunc where xor)
+belay_alias_routines(normalization batchnorm deepnorm groupnorm layernorm layernormgrad layernormgradbeta
+  layernorm_grad layernorm_grad_beta normalize rmsnorm welfordfinalize)
+belay_alias_routines(pad broadcast pad)
+belay_alias_routines(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize
+  quantize)
+belay_alias_routines(reduce mean reduce reduce_xor_sum sum)
+belay_alias_routines(select selectwithbytesmask)
+belay_alias_routines(sort sort topk)
+belay_alias_routines(transpose confusion_transpose transdata)
+belay_alias_routines(utils init_global_memory)
+
+set(graphs op_common/atvoss)
+belay_alias_headers(${graphs}/util/dag.h ${graphs}/%.h util/dfx util/elems reduce/reduce_operator reduce/reduce_util)
+belay_alias_headers(${graphs}/elewise/elewise_sch.h ${graphs}/elewise/elewise_sch_%.h 16b with_scalar)
+foreach(stem ${graphs}/reduce/reduce_tiling_key_decl ${graphs}/reduce/reduce_tiling_key_sel)
+  belay_alias_headers(${stem}.h ${stem}_%.h batch_invariant non_contiguous)
 endforeach()

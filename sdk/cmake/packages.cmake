@@ -10,7 +10,7 @@ set(ASCEND_COMPUTE_UNIT ascend910b CACHE STRING "The chip families to build oper
 set(vendor_name customize CACHE STRING "The name of the operator package")
 
 add_library(intf_pub INTERFACE IMPORTED GLOBAL)
-foreach(folder "" /op_common /op_common/op_host /exe_graph /aclnn /aliases)
+foreach(folder "" /op_common /op_common/op_host /exe_graph /aclnn)
   target_include_directories(intf_pub INTERFACE "${BELAY_TOOLKIT}/include${folder}")
 endforeach()
 target_compile_definitions(intf_pub INTERFACE _GLIBCXX_USE_CXX11_ABI=0)

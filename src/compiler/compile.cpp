@@ -37,8 +37,7 @@ const Command kKernelWarnings = {"-Wno-c++11-narrowing", "-Wno-missing-template-
 // The folders that the vendor's compiler searches unasked.
 Command toolkit_search_options() {
   Command options;
-  for (const char* folder :
-       {"", "/adv_api", "/basic_api", "/cce/system", "/aliases", "/aliases/adv_api", "/aliases/basic_api"}) {
+  for (const char* folder : {"", "/adv_api", "/basic_api", "/cce/system"}) {
     append(options, {"-isystem", toolkit_root().string() + "/include" + folder});
   }
   return options;
