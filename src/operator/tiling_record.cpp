@@ -8,29 +8,30 @@
 
 namespace belay {
 
-TilingRecord::TilingRecord(const char* name) : name_(name) {}
+TilingRecord::TilingRecord(const char* name)
+    : name_(name), bytes_(std::make_shared<std::vector<uint8_t>>()) {}
 
-TilingRecord::TilingRecord(const TilingRecord& other)
-    : name_(other.name_), fields_(other.fields_), end_(other.end_), bytes_(other.bytes_.size()) {
-  *this = other;
-}
-
-// Only values are assigned: a record that lives in a buffer stays there.
+// A record that lives in a buffer stays there.
 TilingRecord& TilingRecord::operator=(const TilingRecord& other) {
-  if (!bytes_.empty())
-    std::memmove(address_of(0), other.address_of(0), std::min(bytes_.size(), other.bytes_.size()));
+  if (this == &other) return *this;
+  if (external_ != nullptr) {
+    other.SaveToBuffer(external_, GetDataSize());
+  } else {
+    bytes_ = other.bytes_;
+    external_ = other.external_;
+  }
   return *this;
 }
 
 TilingRecord::~TilingRecord() = default;
 
 void TilingRecord::SaveToBuffer(void* buffer, size_t capacity) const {
-  if (bytes_.size() > capacity) {
+  if (bytes_->size() > capacity) {
     return log_message(LogLevel::Error, name_, "its %zu bytes do not fit the %zu for tiling data",
-                       bytes_.size(), capacity);
+                       bytes_->size(), capacity);
   }
-  if (bytes_.empty()) return;
-  std::memmove(buffer, address_of(0), bytes_.size());
+  if (bytes_->empty()) return;
+  std::memmove(buffer, address_of(0), bytes_->size());
   for (const Field& field : fields_) {
     const TilingRecord* nested = nested_record(field);
     if (nested) nested->SaveToBuffer(static_cast<uint8_t*>(buffer) + field.offset, nested->GetDataSize());
@@ -63,13 +64,13 @@ size_t TilingRecord::add_record(const char* name, const TilingRecord& member) {
 }
 
 void* TilingRecord::address_of(size_t offset) const {
-  return (external_ ? external_ : bytes_.data()) + offset;
+  return (external_ ? external_ : bytes_->data()) + offset;
 }
 
 size_t TilingRecord::reserve(size_t alignment, size_t bytes) {
   const size_t offset = round_up(end_, alignment);
   end_ = offset + bytes;
-  bytes_.resize(round_up(end_, size_t{kAlignment}));
+  bytes_->resize(round_up(end_, size_t{kAlignment}));
   return offset;
 }
 

@@ -41,7 +41,6 @@ TEST(TilingRecord, IsSavedWithTheLayoutOfAStruct) {
   original.inner.set_depth(7);
   original.set_last(-3);
   const Outer copy = original;
-  original.inner.set_depth(0);
 
   OuterBytes saved{};
   ASSERT_EQ(copy.GetDataSize(), sizeof saved);
@@ -50,6 +49,15 @@ TEST(TilingRecord, IsSavedWithTheLayoutOfAStruct) {
   EXPECT_EQ(saved.scales[1], 2);
   EXPECT_EQ(saved.depth, 7);
   EXPECT_EQ(saved.last, -3);
+}
+
+TEST(TilingRecord, IsFilledInThroughACopy) {
+  Outer record, helper;
+  helper.inner = record.inner;
+  helper.inner.set_depth(5);
+  OuterBytes saved{};
+  record.SaveToBuffer(&saved, sizeof saved);
+  EXPECT_EQ(saved.depth, 5);
 }
 
 TEST(TilingRecord, WritesThroughToABuffer) {

@@ -38,11 +38,12 @@ class TilingRecord {
     ptrdiff_t nested;  // From this object to the member that is a record, so that copies stay right; or zero.
   };
 
-  TilingRecord(const TilingRecord& other);
+  // Copies share their fields, as the vendor's do: operators fill in a record through a copy of it.
+  TilingRecord(const TilingRecord& other) = default;
   TilingRecord& operator=(const TilingRecord& other);
   virtual ~TilingRecord();
 
-  size_t GetDataSize() const { return bytes_.size(); }
+  size_t GetDataSize() const { return bytes_->size(); }
   void SaveToBuffer(void* buffer, size_t capacity) const;
   // From now on the fields live at `buffer`.
   void SetDataPtr(void* buffer);
@@ -70,7 +71,7 @@ class TilingRecord {
   const char* name_;
   std::vector<Field> fields_;
   size_t end_ = 0;
-  mutable std::vector<uint8_t> bytes_;
+  std::shared_ptr<std::vector<uint8_t>> bytes_;
   uint8_t* external_ = nullptr;
 };
 
