@@ -122,6 +122,7 @@ TEST(ShapeInference, ReducesAlongAConstantInput) {
   int32_t axes[] = {-1, 0};
   gert::Tensor x({{2, 3, 4}, {2, 3, 4}}, {}, ge::DT_FLOAT);
   gert::Tensor axes_tensor({{2}, {2}}, {}, gert::kOnHost, ge::DT_INT32, axes);
+  EXPECT_EQ(axes_tensor.GetTensorData().GetAddr(), axes);
   for (const bool keep : {false, true}) {
     auto holder = gert::OpInferShapeContextBuilder()
                       .IONum(2, 1)

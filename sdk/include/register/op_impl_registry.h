@@ -1,5 +1,9 @@
 #pragma once
 
+// An operator's kernel, where DT_FLOAT is a macro, may reach this header through one that it shares with the
+// host.
+#ifndef DT_FLOAT
+
 // Operators' sources count on the standard headers that the vendor's version brings along.
 #include <functional>
 #include <map>
@@ -109,3 +113,5 @@ class OpImplRegisterV2 : public OpImplKernelRegistry {
 #define IMPL_OP(op_type) BELAY_REGISTRATION(::gert::OpImplRegisterV2) = ::gert::OpImplRegisterV2(#op_type)
 #define IMPL_OP_INFERSHAPE(op_type) IMPL_OP(op_type)
 #define IMPL_OP_OPTILING(op_type) IMPL_OP(op_type)
+
+#endif

@@ -1,5 +1,9 @@
 #pragma once
 
+// An operator's kernel, where DT_FLOAT is a macro, may reach this header through one that it shares with the
+// host.
+#ifndef DT_FLOAT
+
 // Tiling data declared by macros. The host gets a class with accessors, and the kernel a plain struct that is
 // generated from the same list of fields.
 
@@ -61,3 +65,5 @@ using TilingDef = belay::TilingRecord;
 #define REGISTER_TILING_DATA_CLASS(op_type, class_name)                          \
   __attribute__((unused)) static const bool belay_tiling_##op_type##class_name = \
       ::belay::register_tiling_record(#op_type, &::belay::make_tiling_record<class_name>);
+
+#endif

@@ -9,6 +9,14 @@ enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorP
 
 using TensorAddress = void*;
 
+struct TensorData {
+  TensorAddress GetAddr() const { return address; }
+  size_t GetSize() const { return bytes; }
+
+  TensorAddress address;
+  size_t bytes;
+};
+
 // Describes memory that it does not own.
 class Tensor : public CompileTimeTensorDesc {
  public:
@@ -36,6 +44,7 @@ class Tensor : public CompileTimeTensorDesc {
   void SetPlacement(TensorPlacement placement) { placement_ = placement; }
   const void* GetAddr() const { return placement_ == kFollowing ? this + 1 : address_; }
   void* GetAddr() { return placement_ == kFollowing ? this + 1 : address_; }
+  TensorData GetTensorData() const { return {const_cast<void*>(GetAddr()), bytes_}; }
   template <class T>
   const T* GetData() const {
     return static_cast<const T*>(GetAddr());

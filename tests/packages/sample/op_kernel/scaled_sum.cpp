@@ -1,5 +1,6 @@
 #include "kernel_operator.h"
 #include "kernel_operator_list_tensor_intf.h"
+#include "register/op_impl_registry.h"  // As a header shared with the host may.
 
 #ifndef OFFSET
 #define OFFSET 0
