@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "belay/operator/data_type.h"
 #include "expression/graph_axes.h"
 #include "op_common/atvoss/broadcast/broadcast_tiling.h"
 #include "op_common/atvoss/elewise/elewise_tiling.h"
@@ -118,7 +119,10 @@ ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& 
 ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& opInput, int32_t inputIdx,
                               int32_t axesIdx, int32_t, const ReduceTilingKey&) {
   gert::Shape axes;
-  OP_CHECK_IF(!GetConstIntToShape(context, axesIdx, axes),
+  // An operator that has no axes may name some other input.
+  const auto* given = context->GetInputDesc(axesIdx);
+  const bool has_axes = given != nullptr && belay::is_integer(belay::element_type(given->GetDataType()));
+  OP_CHECK_IF(has_axes && !GetConstIntToShape(context, axesIdx, axes),
               OP_LOGE(context, "the axes in input %d must be known 32-bit or 64-bit integers", axesIdx),
               return ge::GRAPH_FAILED);
   opInput.axes.assign(&axes[0], &axes[0] + axes.GetDimNum());

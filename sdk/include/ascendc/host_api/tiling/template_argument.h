@@ -45,6 +45,20 @@
 
 #include "belay/operator/template_key.h"
 
+namespace belay {
+
+// Some operators close ASCENDC_TPL_ARGS_SEL too early, and leave a field standing alone.
+struct Selection : KeyFields {
+  Selection(const KeyFields& fields) : KeyFields(fields) {}
+  Selection(const KeyField& field) : KeyFields(1, field) {}
+};
+
+inline std::vector<KeyFields> selections_of(std::initializer_list<Selection> all) {
+  return {all.begin(), all.end()};
+}
+
+}  // namespace belay
+
 #define INVALID_TILING_KEY ::belay::kInvalidKey
 
 #define BELAY_KEY_FIELD(name, kind, bits, ...) \
@@ -72,7 +86,7 @@
 #define ASCENDC_TPL_ARGS_SEL(...) \
   ::belay::KeyFields { __VA_ARGS__ }
 #define ASCENDC_TPL_SEL(...) \
-  static const std::vector<::belay::KeyFields> g_tilingSelectParams { __VA_ARGS__ }
+  static const std::vector<::belay::KeyFields> g_tilingSelectParams = ::belay::selections_of({__VA_ARGS__})
 
 #define GET_TPL_TILING_KEY(...) \
   ::belay::encode_key(g_tilingDeclareParams, g_tilingSelectParams, {__VA_ARGS__})
