@@ -117,16 +117,21 @@ ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& 
 }
 
 ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& opInput, int32_t inputIdx,
-                              int32_t axesIdx, int32_t, const ReduceTilingKey&) {
+                              int32_t axesIdx, int32_t outIdx, const ReduceTilingKey&) {
   gert::Shape axes;
-  // An operator that has no axes may name some other input.
+  // An operator that has no axes may name some other input. One result then stands for all axes.
   const auto* given = context->GetInputDesc(axesIdx);
   const bool has_axes = given != nullptr && belay::is_integer(belay::element_type(given->GetDataType()));
   OP_CHECK_IF(has_axes && !GetConstIntToShape(context, axesIdx, axes),
               OP_LOGE(context, "the axes in input %d must be known 32-bit or 64-bit integers", axesIdx),
               return ge::GRAPH_FAILED);
   opInput.axes.assign(&axes[0], &axes[0] + axes.GetDimNum());
-  return GetInputParam(context, opInput, inputIdx);
+  const ge::graphStatus status = GetInputParam(context, opInput, inputIdx);
+  const gert::StorageShape* output = context->GetOutputShape(outIdx);
+  if (!has_axes && output != nullptr && output->GetStorageShape().GetShapeSize() == 1) {
+    for (int64_t axis = 0; axis < std::ssize(opInput.shape); ++axis) opInput.axes.push_back(axis);
+  }
+  return status;
 }
 
 }  // namespace ReduceOpTmpl

@@ -10,6 +10,10 @@ struct ElewiseCompileInfo {
   uint64_t ubSize = 0;
 };
 
+inline bool IsSameElewiseShape(const gert::Shape& a, const gert::Shape& b) {
+  return EnsureNotScalar(a) == EnsureNotScalar(b);
+}
+
 // Callers may ask for UB and buffers to be kept free. Most of UB always is.
 class ElewiseBaseTiling : public belay::dag::Scalars {
  public:
