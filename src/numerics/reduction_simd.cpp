@@ -11,13 +11,12 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/reduction_simd.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "numerics/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace belay::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 // Combines vectors of T. Halves are held as floats.
 template <Reduction reduction, class T, bool rounds_to_half = false>
@@ -28,7 +27,9 @@ struct Combine {
   HWY_INLINE static V apply(V a, V b) {
     const hn::DFromV<V> d;
     if constexpr (rounds_to_half) {
-      return hn::PromoteTo(d, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(d)>(), hn::Add(a, b)));
+      std::byte halves[hn::MaxLanes(d) * 2];
+      store<ElementType::F16>(hn::Add(a, b), halves);
+      return load<ElementType::F16>(d, halves);
     } else if constexpr (reduction == Reduction::Sum) {
       return hn::Add(a, b);
     } else if constexpr (reduction == Reduction::Product) {

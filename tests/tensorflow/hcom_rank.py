@@ -1,6 +1,7 @@
 """One rank of a job that tries every operation against NumPy."""
 
 import time
+from functools import reduce
 
 import numpy as np
 import pytest
@@ -26,10 +27,15 @@ def barrier():
 def even_parts(run):
     for everyone in [inputs(2 * size, 3), inputs(0, 3, dtype=np.int32), inputs(size, 9000, dtype=np.float16)]:
         own, total = tf.constant(everyone[rank]), everyone.sum(0)
-        for name in ["sum", "prod", "max", "min"]:
+        for name, function in {
+            "sum": np.add,
+            "prod": np.multiply,
+            "max": np.maximum,
+            "min": np.minimum,
+        }.items():
             check(
                 run(ops.allreduce)(own, name),
-                getattr(np, name)(everyone.astype(int), 0).astype(everyone.dtype),
+                reduce(function, everyone),
             )
         check(run(ops.allgather)(own, size), np.concatenate(everyone))
         check(run(ops.reduce_scatter)(own, "sum", size), np.split(total, size)[rank])
