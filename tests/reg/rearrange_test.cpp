@@ -19,6 +19,12 @@ TEST(RegMasks, SetTheFirstBitOfEachElement) {
   }
 }
 
+TEST(RegMasks, AreFullUntilTheyAreSet) {
+  MaskReg some = random_mask(), none = CreateMask<uint8_t, MaskPattern::ALLF>(), never_set, either;
+  Or(either, some, none, never_set);
+  EXPECT_EQ(lanes<uint8_t>(either), lanes<uint8_t>(some));
+}
+
 TEST(RegMasks, AreRearrangedBitByBit) {
   MaskReg a = random_mask(), b = random_mask(), c, d;
   const auto x = lanes<uint8_t>(a), y = lanes<uint8_t>(b);
@@ -74,7 +80,7 @@ TEST(RegReduce, FindsTheFirstExtremeOrNan) {
   Arange<int16_t, IndexOrder::DECREASE_ORDER>(falling, -9);
   ReduceMin(least, falling, CreateMask<int16_t>());
   EXPECT_EQ(lanes<int16_t>(least), (Lanes<int16_t>{-9, 127}));
-  ReduceMin(least, falling, MaskReg());
+  ReduceMin(least, falling, CreateMask<int16_t, MaskPattern::ALLF>());
   EXPECT_EQ(lanes<int16_t>(least), Lanes<int16_t>{INT16_MAX});
 }
 

@@ -24,7 +24,7 @@ BELAY_LANEWISE Mask patterned_mask(Pattern pattern) {
     case Pattern::Q:
       return mask_of(first_lanes<N>(N / 4));
     case Pattern::ALLF:
-      return {};
+      return mask_of(first_lanes<N>(0));
     default:
       return mask_of(first_lanes<N>(pattern <= Pattern::VL4 ? code : 1 << (code - 2)));
   }

@@ -25,7 +25,8 @@ struct Register {
 // The card has a bit for each byte of a register, and an element obeys the bit of its first byte. Each bit is
 // a byte here, so that a mask is a host comparison's result as it stands, and still works across types.
 struct Mask {
-  Vec<uint8_t, kRegisterBytes> flags = {};
+  // A guess: the card leaves this undefined, but published kernels use a mask they never set as a full one.
+  Vec<uint8_t, kRegisterBytes> flags = 1;
 };
 
 template <class R>
