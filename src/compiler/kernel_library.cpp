@@ -1,6 +1,7 @@
 #include "compiler/kernel_library.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 
 #include "belay/runtime/kernel_export.h"
 #include "compiler/compile.h"
@@ -13,14 +14,26 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kRequestedKernel = "entry";
 
+// The card has no C library, so a kernel may be called abs or exp.
+bool is_c_library_function(const std::string& name) {
+  static void* const math_and_libc = dlopen(LIBM_SO, RTLD_LAZY);
+  const bool has_no_symbol = name == "signbit" || name == "isfinite" || name == "isnormal";
+  return has_no_symbol || dlsym(math_and_libc, name.c_str()) != nullptr;
+}
+
 Unit unit_of(const KernelRequest& request, const CompileOptions& options) {
   const auto layout = layout_of_kernel_type(request.kernel_type);
   if (!layout && !request.kernel_type.empty())
     throw Error("unsupported kernel type '{}'", request.kernel_type);
   const std::string source = request.source.empty() ? "" : include_line(request.source);
-  return Unit(
-      generated_source(request.prelude + "\n" + source + export_lines(kRequestedKernel, request.entry)),
-      options, {.tiling_key = request.tiling_key, .layout = layout});
+  RewriteOptions rewrite{.tiling_key = request.tiling_key, .layout = layout};
+  std::string entry = request.entry;
+  if (const std::string name = entry.substr(0, entry.find('<')); is_c_library_function(name)) {
+    rewrite.renamed_kernel = name;
+    entry.insert(name.size(), kRenamedKernelSuffix);
+  }
+  return Unit(generated_source(request.prelude + "\n" + source + export_lines(kRequestedKernel, entry)),
+              options, rewrite);
 }
 
 fs::path build_library(const Unit& unit, const CompileOptions& options) {

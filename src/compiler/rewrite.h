@@ -20,7 +20,10 @@ struct RewriteOptions {
   bool guess_cube = true;           // If not, a kernel that declares no cores is a vector kernel.
   std::optional<uint64_t> tiling_key;
   std::optional<CoreLayout> layout;  // Overrides what the source says.
+  std::string renamed_kernel;        // The name of a kernel that is to end in kRenamedKernelSuffix.
 };
+
+constexpr const char* kRenamedKernelSuffix = "_belay_kernel";
 
 // A __global__ function that has a body and is not a template.
 struct KernelDefinition {
@@ -54,6 +57,7 @@ class Rewriter {
   std::optional<CoreLayout> layout_at(const Tokens& file, size_t at) const;
   CoreLayout choose_layout(const Tokens& file, const Signature& signature, Edits& edits);
   void rewrite_kernel(const Tokens& file, const Signature& signature, Edits& edits);
+  void rename_kernel(const Tokens& file, Edits& edits) const;
   bool is_workspace(size_t parameter, size_t parameter_count) const;
   void note(const CoreLayout& layout);
 

@@ -235,6 +235,16 @@ void Rewriter::rewrite_kernel(const Tokens& file, const Signature& signature, Ed
   edits.insert_after(signature.body_close, " }; BELAY_KERNEL_END }");
 }
 
+// Only its declarations and launches change: any other use of the name means the function it clashes with.
+void Rewriter::rename_kernel(const Tokens& file, Edits& edits) const {
+  for (size_t at = 0; at < file.end(); ++at) {
+    const auto signature = read_signature(file, at);
+    if (!signature && file.text(at + 1) != "<<<") continue;
+    const size_t name = signature ? signature->name : at;
+    if (file.text(name) == options_.renamed_kernel) edits.insert_after(name, kRenamedKernelSuffix);
+  }
+}
+
 std::vector<KernelDefinition> Rewriter::kernels_in(const Tokens& file) const {
   std::vector<KernelDefinition> kernels;
   std::vector<std::string> scopes = {""};
@@ -257,6 +267,7 @@ std::vector<KernelDefinition> Rewriter::kernels_in(const Tokens& file) const {
 
 std::optional<std::string> Rewriter::rewrite(const Tokens& file) {
   Edits edits(file);
+  if (!options_.renamed_kernel.empty()) rename_kernel(file, edits);
   for (size_t at = 0; at < file.end(); ++at) {
     const auto signature = read_signature(file, at);
     if (!signature || signature->body_close == 0) continue;

@@ -52,6 +52,17 @@ TEST_F(CompiledKernel, ATilingKeyChoosesItsCores) {
   EXPECT_THROW(check_kernel(request), Error);
 }
 
+TEST_F(CompiledKernel, MayHaveTheNameOfACLibraryFunctionAndStillCallIt) {
+  const KernelRequest request{.entry = "exp", .options = {"--npu-arch=dav-2201"}, .prelude = R"(
+    #include <cmath>
+    extern "C" __global__ __vector__ void exp(int* out);
+    extern "C" __global__ __vector__ void exp(int* out) { *out = exp(*out + 3.0); }
+    void launch(int* out) { exp<<<1, nullptr, nullptr>>>(out); })"};
+  const Kernel kernel = load_kernel(compile_kernel(request));
+  ASSERT_EQ(launch_kernel(kernel, {1}, nullptr, &out_, sizeof out_), ACL_SUCCESS);
+  EXPECT_EQ(result(), 20);
+}
+
 TEST_F(CompiledKernel, RunTimeCompilationGivesABinaryForEveryFormOfLaunch) {
   const char* source = R"(#include "detail/sum.h"
     namespace n { template <class T> __global__ __vector__ void sum(int* out, char a, T b, int* c) { *out = SUM(a, b, *c); } }
