@@ -1,11 +1,13 @@
 #include "belay/support/thread_pool.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "support/settings.h"
@@ -17,13 +19,12 @@ namespace {
 // A thread that lives as long as the process, and serves one team at a time.
 class Helper {
  public:
-  Helper() {
-    std::thread([this] { serve(); }).detach();
-  }
+  Helper() : thread_([this] { serve(); }) {}
 
   void offer(const FunctionRef<void(unsigned)>& work, unsigned team_size) {
     work_ = &work;
     team_size_ = team_size;
+    keep_off(sched_getcpu());
     enter(Phase::Offered);
   }
 
@@ -47,6 +48,15 @@ class Helper {
     }
   }
 
+  // While another library's threads spin, the kernel wakes a helper on its caller's CPU, and leaves it there.
+  void keep_off(int cpu) {
+    if (std::exchange(avoided_cpu_, cpu) == cpu) return;
+    cpu_set_t cpus;
+    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0 || CPU_COUNT(&cpus) < 2) return;
+    CPU_CLR(cpu, &cpus);
+    pthread_setaffinity_np(thread_.native_handle(), sizeof cpus, &cpus);
+  }
+
   void enter(Phase phase) {
     phase_ = phase;
     phase_.notify_all();
@@ -59,6 +69,8 @@ class Helper {
   std::atomic<Phase> phase_ = Phase::Idle;
   const FunctionRef<void(unsigned)>* work_ = nullptr;
   unsigned team_size_ = 0;
+  int avoided_cpu_ = -1;
+  std::thread thread_;
 };
 
 class Pool {
