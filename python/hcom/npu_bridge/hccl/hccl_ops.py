@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import tensorflow as tf
+from tensorflow import Tensor
 
 from .._library import ops
 
 WORLD = "hccl_world_group"
-Tensor = tf.Tensor
 
 
 def allreduce(
