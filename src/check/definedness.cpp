@@ -13,6 +13,11 @@ constexpr int64_t kDoubtfulBytes = 3;
 std::byte* as_address(uint64_t number) { return reinterpret_cast<std::byte*>(number); }
 uint64_t as_number(const std::byte* address) { return reinterpret_cast<uintptr_t>(address); }
 
+// A ByteSet holds lanes as addresses. They start above zero, as arithmetic on a null pointer is undefined.
+constexpr uint64_t kFirstLaneKey = uint64_t{1} << 32;
+std::byte* lane_key(uint64_t lane) { return as_address(kFirstLaneKey + lane); }
+uint64_t lane_of(const std::byte* key) { return as_number(key) - kFirstLaneKey; }
+
 // Reading all of a long transfer would double its cost. What is left unwritten is nearly always its head or
 // its tail.
 bool seems_written(const Touch& touch) {
@@ -108,7 +113,7 @@ std::optional<Definedness::Origin> Definedness::find_undefined_lanes(const Instr
         undefined_lanes_.clear();
         origin = origin_of(instruction.call, touch, gap);
       }
-      undefined_lanes_.add({as_address(first_lane), as_address(end_lane)});
+      undefined_lanes_.add({lane_key(first_lane), lane_key(end_lane)});
     };
     if (lanes > 0) {
       for_each_undefined(touch, [&](Extent gap, uint64_t position) {
@@ -127,13 +132,13 @@ Definedness::Reach Definedness::spread_to(const Touch& touch, uint64_t lanes, co
   Reach reach;
   Extent hull;
   touch.for_each_range([&](Extent range, uint64_t position) {
-    Extent left{as_address(position * lanes / length),
-                as_address(ceil_div((position + range.size()) * lanes, length))};
+    Extent left{lane_key(position * lanes / length),
+                lane_key(ceil_div((position + range.size()) * lanes, length))};
     while ((left.begin = undefined_lanes_.first_present(left)) != left.end) {
       std::byte* const stop = undefined_lanes_.first_absent(left);
       std::byte* const stream = range.begin - position;
-      const Extent bytes = intersection(range, {stream + ceil_div(as_number(left.begin) * length, lanes),
-                                                stream + as_number(stop) * length / lanes});
+      const Extent bytes = intersection(range, {stream + ceil_div(lane_of(left.begin) * length, lanes),
+                                                stream + lane_of(stop) * length / lanes});
       left.begin = stop;
       if (bytes.size() == 0) continue;
       if (!reach.first.begin) reach.first = hull = bytes;
