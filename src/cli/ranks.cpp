@@ -35,7 +35,7 @@ int run_ranks(const Command& command, int size) {
   setenv("JOB_ID", std::to_string(new_meeting().job).c_str(), 1);
   for (const char* name : {"RANK_SIZE", "WORLD_SIZE", "LOCAL_WORLD_SIZE"})
     setenv(name, std::to_string(size).c_str(), 1);
-  setenv("MASTER_ADDR", "127.0.0.1", 0);
+  setenv("MASTER_ADDR", "127.0.0.1", 1);
   setenv("MASTER_PORT", "29500", 0);
 
   std::vector<std::future<int>> ranks;

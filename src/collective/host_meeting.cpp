@@ -10,7 +10,6 @@
 #include <thread>
 
 #include "collective/meeting.h"
-#include "runtime/status.h"
 
 namespace belay {
 namespace {
@@ -107,11 +106,8 @@ HostJob visit_rank_zero(uint64_t job, int rank, int size, Seconds timeout) {
   const Deadline deadline = Clock::now() + timeout;
   const Descriptor connection = new_socket();
   for (const Address address(job); connect(connection.get(), address.get(), address.length) != 0;) {
-    if (Clock::now() > deadline) {
-      throw StatusError(Status::WaitTimeout,
-                        "rank 0 did not appear on this host within {} s; between hosts, set HCCL_IF_IP",
-                        timeout.count());
-    }
+    if (Clock::now() > deadline)
+      give_up_joining("rank 0 did not appear on this host", timeout, "between hosts, set HCCL_IF_IP");
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   if (peer_of(connection).uid != getuid())

@@ -71,9 +71,7 @@ class HostTransport final : public Transport {
     for (int peer = 0; peer < size; ++peer) {
       peers_[peer].process = job.processes[peer];
       if (is_thread(peer)) continue;
-      constexpr long kPidfdOpen = 434;  // The same on every architecture, and newer than the C library.
-      peers_[peer].exit_signal = {static_cast<int>(syscall(kPidfdOpen, job.processes[peer], 0)),
-                                  "watch another rank"};
+      watch_for_exit(peer);
       share_global_memory();
     }
   }
@@ -129,6 +127,17 @@ class HostTransport final : public Transport {
   bool is_thread(int peer) const { return peers_[peer].process == own_process_; }
   Doorbell& doorbell(int rank) { return reinterpret_cast<Doorbell*>(shared_.get())[rank]; }
   Ring& ring(int from, int to) { return reinterpret_cast<Ring*>(&doorbell(size()))[from * size() + to]; }
+
+  void watch_for_exit(int peer) {
+    constexpr long kPidfdOpen = 434;  // The same on every architecture, and newer than the C library.
+    const int descriptor = static_cast<int>(syscall(kPidfdOpen, peers_[peer].process, 0));
+    // A rank with little to do may have ended already.
+    if (descriptor < 0 && errno == ESRCH) {
+      doorbell(peer).has_left = true;
+    } else {
+      peers_[peer].exit_signal = {descriptor, "watch another rank"};
+    }
+  }
 
   // Copies data that other processes cannot map to where they can: once, if it goes to several.
   std::shared_ptr<std::byte> stage(Bytes data) {

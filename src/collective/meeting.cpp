@@ -61,6 +61,11 @@ uint64_t stable_hash(std::string_view text, uint64_t seed) {
   return hash;
 }
 
+void give_up_joining(std::string_view failure, Seconds timeout, std::string_view detail) {
+  throw StatusError(Status::WaitTimeout, "{} within {} s{}; HCCL_CONNECT_TIMEOUT sets the limit", failure,
+                    timeout.count(), detail.empty() ? "" : fmt::format(" ({})", detail));
+}
+
 void RollCall::admit(int rank, int size) {
   if (size != std::ssize(present_))
     throw Error("rank {} counts {} ranks in the job, but rank 0 counts {}", rank, size, present_.size());
@@ -76,9 +81,7 @@ void RollCall::time_out(Seconds timeout) const {
   for (size_t rank = 0; rank < present_.size(); ++rank) {
     if (!present_[rank]) absent.push_back(rank);
   }
-  throw StatusError(Status::WaitTimeout,
-                    "rank {} did not join within {} s; HCCL_CONNECT_TIMEOUT sets the limit",
-                    fmt::join(absent, ", "), timeout.count());
+  give_up_joining(fmt::format("rank {} did not join", fmt::join(absent, ", ")), timeout);
 }
 
 }  // namespace belay

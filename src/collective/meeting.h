@@ -30,6 +30,9 @@ Seconds execution_timeout();
 // The same in every process and on every host, unlike std::hash.
 uint64_t stable_hash(std::string_view text, uint64_t seed = 0);
 
+// Throws the error for a failure to join within HCCL_CONNECT_TIMEOUT.
+[[noreturn]] void give_up_joining(std::string_view failure, Seconds timeout, std::string_view detail = {});
+
 // Rank 0's record of who has joined.
 class RollCall {
  public:

@@ -92,7 +92,7 @@ TEST(RemoteMemory, ReachesRegisteredBytesOnly) {
 
 constexpr std::string_view kTable = R"({"status": "completed", "server_count": "2", "server_list": [
   {"server_id": "b", "device": [{"rank_id": 2}]},  // A comment.
-  {"server_id": "a", "host_ip": "192.0.2.1", "device": [{"rank_id": "0"}, {"rank_id": " 1"}]}]})";
+  {"server_id": "a", "host_ip": "198.51.100.1", "device": [{"rank_id": "0"}, {"rank_id": " 1"}]}]})";
 
 std::string table_with(std::string_view from, std::string_view to) {
   std::string text(kTable);
@@ -102,7 +102,7 @@ std::string table_with(std::string_view from, std::string_view to) {
 TEST(RankTable, TakesNumbersOrStringsAndAByteOrderMark) {
   const Cluster cluster = parse_rank_table("\xef\xbb\xbf" + table_with("\n", "\r\n"));
   EXPECT_EQ(cluster.server_of_rank, (std::vector{1, 1, 0}));
-  EXPECT_EQ(cluster.meeting.host, "192.0.2.1");
+  EXPECT_EQ(cluster.meeting.host, "198.51.100.1");
   EXPECT_EQ(cluster.meeting.job, parse_rank_table(kTable).meeting.job);
 }
 

@@ -4,7 +4,6 @@ import ctypes as c
 import os
 import signal
 import sys
-import time
 from functools import reduce
 
 import ml_dtypes
@@ -190,7 +189,8 @@ def killed():
 
 
 def late():
-    time.sleep(3 * rank)
+    if rank == 1:
+        sys.stdin.read()  # Closed once rank 0 has ended.
     run("HcclBarrier")
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import uuid
 from pathlib import Path
 
@@ -29,12 +30,15 @@ def run_job(folder, scenario, hosts, ranks_per_host, absent=(), **variables):
         "RANK_TABLE_FILE": str(table),
         "JOB_ID": str(folder),
         "HCCL_EXEC_TIMEOUT": "120",
+        # Below the ports that the system hands out by itself.
+        "HCCL_IF_BASE_PORT": "20000",
         **variables,
     }
     ranks = [
         subprocess.Popen(
             [*list(hosts.values())[rank // ranks_per_host], *RANK, scenario],
             env={**environment, "RANK_ID": str(rank)},
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -52,22 +56,20 @@ def run_job(folder, scenario, hosts, ranks_per_host, absent=(), **variables):
 ONE_HOST = {"here": []}
 
 
-@pytest.fixture(scope="module")
-def two_hosts():
+@pytest.fixture
+def unplugged_hosts():
+    """Two namespaces that can reach nothing but each other, and that only once the second's net0 is up."""
     names = [f"belay{uuid.uuid4().hex[:8]}" for _ in range(2)]
     if not shutil.which("ip") or subprocess.run(["ip", "netns", "add", names[0]]).returncode != 0:
         pytest.skip("making network namespaces needs root and iproute2")
-    hosts = {f"192.0.2.{i + 1}": ["ip", "netns", "exec", name] for i, name in enumerate(names)}
+    hosts = {f"198.51.100.{i + 1}": ["ip", "netns", "exec", name] for i, name in enumerate(names)}
     commands = [
         f"netns add {names[1]}",
         f"link add net0 netns {names[0]} type veth peer name net0 netns {names[1]}",
     ]
     for name, address in zip(names, hosts, strict=True):
-        commands += [
-            f"-n {name} addr add {address}/24 dev net0",
-            f"-n {name} link set net0 up",
-            f"-n {name} link set lo up",
-        ]
+        commands += [f"-n {name} addr add {address}/24 dev net0", f"-n {name} link set lo up"]
+    commands.append(f"-n {names[0]} link set net0 up")
     try:
         for command in commands:
             subprocess.run(["ip", *command.split()], check=True)
@@ -75,6 +77,16 @@ def two_hosts():
     finally:
         for name in names:
             subprocess.run(["ip", "netns", "delete", name])
+
+
+@pytest.fixture
+def two_hosts(unplugged_hosts):
+    for enter in unplugged_hosts.values():
+        subprocess.run([*enter, "ip", "link", "set", "net0", "up"], check=True)
+    for enter in unplugged_hosts.values():
+        while "state UP" not in subprocess.check_output([*enter, "ip", "link", "show", "net0"], text=True):
+            time.sleep(0.05)
+    return unplugged_hosts
 
 
 @pytest.fixture(params=["one host", "two hosts"])
@@ -94,6 +106,17 @@ def test_every_operation_matches_numpy(tmp_path, size):
 
 def test_every_operation_matches_numpy_between_hosts(tmp_path, two_hosts):
     assert_succeeded(run_job(tmp_path, "everything", two_hosts, 2))
+
+
+def test_a_link_that_comes_up_late_is_waited_for(tmp_path, unplugged_hosts):
+    unplugged_hosts["198.51.100.2"] += ["sh", "-c", '(sleep 1; ip link set net0 up) & exec "$@"', "sh"]
+    assert_succeeded(run_job(tmp_path, "transfers", unplugged_hosts, 1))
+
+
+def test_a_link_that_stays_down_is_named(tmp_path, unplugged_hosts):
+    [(first, _), (second, _)] = run_job(tmp_path, "transfers", unplugged_hosts, 1, HCCL_CONNECT_TIMEOUT="0.1")
+    assert "the interface net0 is not running" in first
+    assert "no route to 198.51.100.1 came up within 0.1 s" in second
 
 
 def test_belay_run_starts_ranks():

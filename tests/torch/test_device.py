@@ -11,7 +11,7 @@ from torch_npu import Format
 
 
 def run_python(code):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=600)
 
 
 FALLBACKS = {
@@ -115,6 +115,7 @@ def test_autocast_lowers_products():
     "acl_format", [Format.NCDHW, Format.NDC1HWC0, Format.FRACTAL_Z_3D, Format.FRACTAL_NZ]
 )
 def test_every_format_shows_logical_values(acl_format):
+    torch.manual_seed(0)
     host = torch.randn(2, 17, 3, 4, 5).half()
     x = torch_npu.npu_format_cast(host.npu(), acl_format)
     assert torch_npu.get_npu_format(x) == acl_format

@@ -75,6 +75,7 @@ def test_a_compiled_model_mixes_graphs_and_eager_nodes(tmp_path):
     config.debug.graph_dump.type, config.debug.graph_dump.path = "dot", str(tmp_path)
     config.experimental_config.frozen_parameter = True
     compiled = torch.compile(model, backend=torchair.get_npu_backend(compiler_config=config), fullgraph=True)
+    torch.manual_seed(0)
     x, y = torch.randn(4, 9).npu(), torch.randn(9).npu()
     assert_close(compiled(x, y), model(x, y), rtol=0, atol=0)
     assert sorted(path.read_text().count('Xdivy"') for path in tmp_path.iterdir()) == [1, 2]

@@ -1,6 +1,5 @@
 // The transport between hosts: UCX's active messages, over whatever network it finds.
 
-#include <netdb.h>
 #include <poll.h>
 #include <ucp/api/ucp.h>
 
@@ -11,7 +10,8 @@
 #include <utility>
 
 #include "collective/network/entry.h"
-#include "runtime/status.h"
+#include "collective/network/route.h"
+#include "support/error.h"
 
 namespace belay {
 namespace {
@@ -29,26 +29,17 @@ struct Envelope {
   Label label;
 };
 
-void require_ok(ucs_status_t status, const char* action) {
+void require_ok(ucs_status_t status, std::string_view action) {
   if (status != UCS_OK) throw Error("UCX cannot {}: {}", action, ucs_status_string(status));
 }
 
 template <class T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
 
-Owned<addrinfo> resolve(const Meeting& meeting) {
-  const addrinfo hints{.ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (const int error =
-          getaddrinfo(meeting.host.c_str(), std::to_string(meeting.port).c_str(), &hints, &found)) {
-    throw Error("cannot find rank 0's host '{}': {}", meeting.host, gai_strerror(error));
-  }
-  return {found, freeaddrinfo};
-}
-
 class UcxTransport final : public Transport {
  public:
-  UcxTransport(uint64_t job, int rank, int size) : Transport(rank, size), job_(job), peers_(size) {
+  UcxTransport(Meeting meeting, int rank, int size)
+      : Transport(rank, size), meeting_(std::move(meeting)), peers_(size) {
     ucp_config_t* config = nullptr;
     require_ok(ucp_config_read(nullptr, nullptr, &config), "read its settings");
     ucp_config_modify(config, "CM_REUSEADDR", "y");
@@ -80,9 +71,7 @@ class UcxTransport final : public Transport {
   }
 
   // Every rank sends rank 0 its address, and gets everyone's back.
-  void meet(const Meeting& meeting, Seconds timeout) {
-    const auto root = resolve(meeting);
-    const ucs_sock_addr_t place{root->ai_addr, root->ai_addrlen};
+  void meet(const ucs_sock_addr_t& place, Seconds timeout) {
     ucp_address_t* address = nullptr;
     size_t length = 0;
     require_ok(ucp_worker_get_address(worker_.get(), &address, &length), "find its address");
@@ -100,7 +89,9 @@ class UcxTransport final : public Transport {
  private:
   struct Link {
     ucp_ep_h endpoint = nullptr;
-    std::atomic<bool> broken = false;
+    std::atomic<ucs_status_t> status = UCS_OK;
+
+    bool is_broken() const { return status != UCS_OK; }
   };
   struct Outgoing {
     Envelope envelope;
@@ -129,7 +120,7 @@ class UcxTransport final : public Transport {
         .conn_handler = {on_guest, this}};
     ucp_listener_h opened = nullptr;
     require_ok(ucp_listener_create(worker_.get(), &parameters, &opened),
-               "listen at rank 0's address and port");
+               fmt::format("listen at {}, port {} (HCCL_IF_BASE_PORT)", meeting_.host, meeting_.port));
     Owned<ucp_listener> listener(opened, ucp_listener_destroy);
 
     const auto start = Clock::now();
@@ -156,15 +147,19 @@ class UcxTransport final : public Transport {
 
   void visit_rank_zero(const ucs_sock_addr_t& place, const Buffer& own, Seconds timeout) {
     const auto start = Clock::now();
+    std::string last_failure;
     for (int known = 0; known < size();) {
       if (Clock::now() - start > timeout) {
-        throw StatusError(Status::WaitTimeout,
-                          "rank 0 did not gather the job within {} s; HCCL_CONNECT_TIMEOUT sets the limit",
-                          timeout.count());
+        give_up_joining(
+            fmt::format("rank 0 at {}, port {}, did not gather the job", meeting_.host, meeting_.port),
+            timeout, last_failure);
       }
-      if (known == 0 && (first_links_.empty() || first_links_.back().broken)) {
-        // Rank 0 may not be listening yet.
-        if (!first_links_.empty()) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      if (known == 0 && (first_links_.empty() || first_links_.back().is_broken())) {
+        if (!first_links_.empty()) {
+          // Rank 0 may not be listening yet.
+          last_failure = fmt::format("UCX's last failure: {}", ucs_status_string(first_links_.back().status));
+          std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        }
         for (Link& link : first_links_) close(link, UCP_EP_CLOSE_FLAG_FORCE);
         connect(first_links_.emplace_back(),
                 {.field_mask = UCP_EP_PARAM_FIELD_FLAGS | UCP_EP_PARAM_FIELD_SOCK_ADDR,
@@ -183,13 +178,16 @@ class UcxTransport final : public Transport {
     parameters.field_mask |= UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE | UCP_EP_PARAM_FIELD_ERR_HANDLER;
     parameters.err_mode = UCP_ERR_HANDLING_MODE_PEER;
     parameters.err_handler = {
-        [](void* self, ucp_ep_h, ucs_status_t) { static_cast<Link*>(self)->broken = true; }, &link};
-    if (ucp_ep_create(worker_.get(), &parameters, &link.endpoint) != UCS_OK) link.broken = true;
+        [](void* self, ucp_ep_h, ucs_status_t status) { static_cast<Link*>(self)->status = status; }, &link};
+    const ucs_status_t status = ucp_ep_create(worker_.get(), &parameters, &link.endpoint);
+    if (status != UCS_OK) link.status = status;
   }
 
   void connect_by_address(int peer, Bytes address) {
     connect(peers_.at(peer), {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
                               .address = reinterpret_cast<const ucp_address_t*>(address.data())});
+    if (peers_[peer].status == UCS_ERR_UNREACHABLE)
+      throw Error("UCX has no network in common with rank {}", peer);
   }
 
   void close(Link& link, uint32_t flags) {
@@ -205,7 +203,7 @@ class UcxTransport final : public Transport {
   }
 
   std::shared_ptr<Delivery> send(Link& link, uint64_t tag, const Label& label, Bytes data) {
-    auto* outgoing = new Outgoing{{job_, tag, rank(), label}};
+    auto* outgoing = new Outgoing{{meeting_.job, tag, rank(), label}};
     const auto delivery = outgoing->delivery;
     // A failed send is never done: its link is broken, which the wait for it then reports.
     const auto on_sent = [](void* request, ucs_status_t status, void* user) {
@@ -232,9 +230,9 @@ class UcxTransport final : public Transport {
     Envelope envelope;
     if (header_bytes != sizeof envelope) return UCS_OK;
     std::memcpy(&envelope, header, sizeof envelope);
-    if (envelope.job != self.job_) return UCS_OK;
+    if (envelope.job != self.meeting_.job) return UCS_OK;
     if (envelope.tag == kGoodbyeTag) {
-      self.peers_.at(envelope.sender).broken = true;
+      self.peers_.at(envelope.sender).status = UCS_ERR_CONNECTION_RESET;
       return UCS_OK;
     }
     auto* incoming = new Incoming{&self, envelope, std::shared_ptr<std::byte[]>(new std::byte[bytes]), bytes};
@@ -273,18 +271,18 @@ class UcxTransport final : public Transport {
     poll(&event, 1, 5);
   }
 
-  bool has_left(int peer) override { return peers_[peer].broken; }
+  bool has_left(int peer) override { return peers_[peer].is_broken(); }
 
   void leave() override {
     for (Link& link : peers_) {
-      if (!link.broken) send(link, kGoodbyeTag, {}, {});
+      if (!link.is_broken()) send(link, kGoodbyeTag, {}, {});
     }
     const std::lock_guard lock(mutex_);
-    for (Link& link : peers_) close(link, link.broken ? UCP_EP_CLOSE_FLAG_FORCE : 0);
+    for (Link& link : peers_) close(link, link.is_broken() ? UCP_EP_CLOSE_FLAG_FORCE : 0);
     for (Link& link : first_links_) close(link, UCP_EP_CLOSE_FLAG_FORCE);
   }
 
-  const uint64_t job_;
+  const Meeting meeting_;
   std::vector<Link> peers_;
   std::deque<Link> first_links_;  // Through rank 0's listener.
   std::mutex mutex_;
@@ -299,7 +297,8 @@ class UcxTransport final : public Transport {
 
 belay::Transport* belay_join_network(const belay::Meeting& meeting, int rank, int size,
                                      belay::Seconds timeout) {
-  auto transport = std::make_unique<belay::UcxTransport>(meeting.job, rank, size);
-  transport->meet(meeting, timeout);
+  const belay::SocketAddress root = await_route(meeting, timeout);
+  auto transport = std::make_unique<belay::UcxTransport>(meeting, rank, size);
+  transport->meet({root->ai_addr, root->ai_addrlen}, timeout);
   return transport.release();
 }
