@@ -1,4 +1,7 @@
-"""The HCCL C API beside Open MPI, out of place, on two ranks of one host. Run by mpirun."""
+"""The HCCL C API beside Open MPI, out of place, on two ranks of one host. Run by mpirun.
+
+The collectives that only move data are also timed beside each rank's copying as many bytes by itself.
+"""
 
 import ctypes as c
 from functools import partial
@@ -50,7 +53,13 @@ def main() -> None:
         }
         for name, (baseline, arguments) in cases.items():
             ours = partial(hccl, f"Hccl{name}", *arguments)
-            compare(f"{name}, {mebibytes} MiB", baseline, ours, 128 // mebibytes, shown=world.rank == 0)
+            show = partial(compare, belay=ours, runs=128 // mebibytes, shown=world.rank == 0)
+            show(f"{name}, {mebibytes} MiB", baseline)
+            if name in ("AllGather", "AlltoAll"):
+                show(
+                    f"{name}, {mebibytes} MiB, beside a bare copy",
+                    partial(c.memmove, y.ctypes, x.ctypes, y.nbytes),
+                )
     call("HcclCommDestroy", comm)
 
 

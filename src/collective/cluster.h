@@ -10,11 +10,7 @@ struct Cluster {
   std::vector<int> server_of_rank;
 };
 
-// Reads the JSON of a rank table. Throws an Error that names the field at fault.
-Cluster parse_rank_table(std::string_view text);
-Cluster read_rank_table(const std::string& path);
-
-// The job that started this process, and its place in it: from RANK_TABLE_FILE,
+// The job that started this process, and its place in it: from RANK_TABLE_FILE, the CM_* variables,
 // `belay run -n`, torchrun or mpirun. A process that none of them started is a job of one.
 struct Membership {
   Cluster cluster;

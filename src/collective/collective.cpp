@@ -6,6 +6,7 @@
 #include "belay/numerics/loops.h"
 #include "belay/support/arithmetic.h"
 #include "collective/exchange.h"
+#include "numerics/streaming.h"
 #include "support/error.h"
 
 namespace belay {
@@ -13,14 +14,30 @@ namespace {
 
 // Below this, one step in which every rank reduces everything beats two steps that share the work.
 constexpr uint64_t kSmallReductionBytes = 32 * 1024;
+// Results of this size, over all ranks, do not stay in the cache, so they are written past it.
+constexpr uint64_t kUncachedBytes = 32 << 20;
 
 Loop loop_for(ElementType type, Reduction reduction) {
   constexpr Op kOps[] = {Op::Add, Op::Mul, Op::Max, Op::Min};
   return arithmetic_loop(kOps[static_cast<int>(reduction)], type);
 }
 
-void copy_unless_in_place(void* output, Bytes input) {
-  if (output != input.data() && !input.empty()) std::memmove(output, input.data(), input.size());
+bool overlap(Bytes a, Bytes b) { return a.data() < b.data() + b.size() && b.data() < a.data() + a.size(); }
+
+void copy_unless_in_place(void* output, Bytes input, bool past_cache = false) {
+  auto* to = static_cast<std::byte*>(output);
+  if (to == input.data()) return;
+  if (overlap({to, input.size()}, input)) {
+    std::memmove(to, input.data(), input.size());
+  } else if (past_cache) {
+    stream_bytes(to, input.data(), input.size());
+    finish_streaming();
+  } else {
+    // glibc leaves the CPU's own copy instruction, which is a fifth faster, for copies that outgrow L2.
+    constexpr size_t kPieceBytes = 256 << 10;
+    for (size_t at = 0; at < input.size(); at += kPieceBytes)
+      std::memcpy(to + at, &input[at], std::min(kPieceBytes, input.size() - at));
+  }
 }
 
 // The output may be one of the inputs, so only the last operation on each piece writes it.
@@ -75,21 +92,59 @@ void Collective::step(uint64_t tag, const Label& label, const Side& side, void* 
   const uint64_t element = bytes_of(type_);
   std::vector<Trade> trades;
   trades.reserve(group_->size());
+  uint64_t total = 0;
   for (int peer = 0; peer < group_->size(); ++peer) {
     const Part offered = side.offered(peer);
     const auto* start =
         offered.count == 0 ? nullptr : static_cast<const std::byte*>(side.input) + offered.start * element;
     trades.push_back(
         {peer, tag, label, {start, offered.count * element}, side.expected(peer).count * element});
+    total += trades.back().expected_bytes;
   }
   auto* destination = static_cast<std::byte*>(output);
   exchange(*group_, trades, [&](std::span<const Bytes> offers) {
     if (reduces) return reduce_in_rank_order(offers, destination, label);
     for (int peer = 0; peer < group_->size(); ++peer) {
       if (!offers[peer].empty())
-        copy_unless_in_place(destination + side.expected(peer).start * element, offers[peer]);
+        copy_unless_in_place(destination + side.expected(peer).start * element, offers[peer],
+                             is_uncached(total));
     }
   });
+}
+
+bool Collective::is_uncached(uint64_t result_bytes) const {
+  return result_bytes * group_->size() >= kUncachedBytes;
+}
+
+// Each rank lends the others their parts of its output. So an input is read once, not once by every rank.
+bool Collective::try_to_gather_by_writing(const Label& label, Bytes input, void* output,
+                                          const Parts& parts) const {
+  std::vector<Trade> loans, votes;
+  bool can_lend = true;
+  for (int peer = 0; peer < group_->size(); ++peer) {
+    const Bytes part(static_cast<std::byte*>(output) + bytes_of(type_, parts[peer].start), input.size());
+    can_lend = can_lend && group_->transport().lends(part);
+    votes.push_back({peer, tag_, label, std::as_bytes(std::span(&can_lend, 1)), sizeof can_lend});
+    loans.push_back({peer, tag_ + 1, label, part, input.size()});
+  }
+  bool all_can_lend = false;
+  exchange(*group_, votes, [&](std::span<const Bytes> answers) {
+    all_can_lend = std::ranges::all_of(answers, [](Bytes answer) { return answer[0] != std::byte{0}; });
+  });
+  if (!all_can_lend) return false;
+
+  exchange(*group_, loans, [&](std::span<const Bytes> destinations) {
+    constexpr size_t kPieceBytes = 512;
+    for (size_t at = 0; at < input.size(); at += kPieceBytes) {
+      for (const Bytes destination : destinations) {
+        if (destination.data() == input.data()) continue;
+        stream_bytes(const_cast<std::byte*>(&destination[at]), &input[at],
+                     std::min(kPieceBytes, input.size() - at));
+      }
+    }
+    finish_streaming();
+  });
+  return true;
 }
 
 void Collective::barrier() const {
@@ -114,7 +169,11 @@ void Collective::scatter(const void* input, void* output, uint64_t count, int ro
 }
 
 void Collective::all_gather(const void* input, void* output, const Parts& parts) const {
-  step(tag_, {Operation::AllGather, type_, Reduction::None, -1, common_count(parts)},
+  const Label label{Operation::AllGather, type_, Reduction::None, -1, common_count(parts)};
+  const Bytes own = elements(input, parts[group_->rank()].count);
+  const bool is_large = label.count != Label::kUneven && is_uncached(own.size() * group_->size());
+  if (is_large && try_to_gather_by_writing(label, own, output, parts)) return;
+  step(is_large ? tag_ + 1 : tag_, label,
        {input, [&](int) { return Part{0, parts[group_->rank()].count}; },
         [&](int peer) { return parts[peer]; }},
        output, false);
@@ -123,11 +182,9 @@ void Collective::all_gather(const void* input, void* output, const Parts& parts)
 void Collective::all_to_all(const void* input, const Parts& sent, void* output, const Parts& received) const {
   // Peers read the input while this rank writes the output.
   std::vector<std::byte> snapshot;
-  const auto* start = static_cast<const std::byte*>(input);
-  const auto* end = start + bytes_of(type_, extent_of(sent));
-  const auto* destination = static_cast<const std::byte*>(output);
-  if (start < destination + bytes_of(type_, extent_of(received)) && destination < end) {
-    snapshot.assign(start, end);
+  const Bytes whole = elements(input, extent_of(sent));
+  if (overlap(whole, elements(output, extent_of(received)))) {
+    snapshot.assign(whole.begin(), whole.end());
     input = snapshot.data();
   }
   step(tag_, {Operation::AllToAll, type_},
@@ -168,14 +225,11 @@ void Collective::all_reduce(const void* input, void* output, uint64_t count, Red
 void Collective::reduce_scatter(const void* input, const Parts& parts, void* output,
                                 Reduction reduction) const {
   const Part own = parts[group_->rank()];
-  const uint64_t bytes = bytes_of(type_, own.count);
-  const auto* start = static_cast<const std::byte*>(input);
-  const auto* destination = static_cast<const std::byte*>(output);
+  const Bytes whole = elements(input, extent_of(parts)), destination = elements(output, own.count);
   // In place, the output may be written as it is made only if it is this rank's own part.
-  const bool disturbs_peers = destination != start + bytes_of(type_, own.start) &&
-                              start < destination + bytes &&
-                              destination < start + bytes_of(type_, extent_of(parts));
-  std::vector<std::byte> result(disturbs_peers ? bytes : 0);
+  const bool disturbs_peers =
+      destination.data() != whole.data() + bytes_of(type_, own.start) && overlap(whole, destination);
+  std::vector<std::byte> result(disturbs_peers ? destination.size() : 0);
   step(tag_, {Operation::ReduceScatter, type_, reduction, -1, common_count(parts)},
        {input, [&](int peer) { return parts[peer]; }, [&](int) { return own; }},
        disturbs_peers ? result.data() : output, true);

@@ -45,6 +45,12 @@ class Collective {
   };
   // Copies what each rank offers to the `expected` part of the output, or reduces it all into the start.
   void step(uint64_t tag, const Label& label, const Side& side, void* output, bool reduces) const;
+  // Does nothing, on all ranks, unless all can write to each other's output.
+  bool try_to_gather_by_writing(const Label& label, Bytes input, void* output, const Parts& parts) const;
+  bool is_uncached(uint64_t result_bytes) const;
+  Bytes elements(const void* start, uint64_t count) const {
+    return {static_cast<const std::byte*>(start), bytes_of(type_, count)};
+  }
 
   std::shared_ptr<Group> group_;
   uint64_t tag_;

@@ -39,8 +39,9 @@ int Group::checked_rank(const char* what, int64_t rank) const {
 uint64_t Group::next_tag(std::string_view key) {
   const uint64_t series = stable_hash(key, identity_);
   const std::lock_guard lock(mutex_);
-  // Even, so that an operation has the next number for a second step.
-  return (series + tags_drawn_[series]++) * 2;
+  // An operation has the numbers in between for its further steps.
+  constexpr uint64_t kMostSteps = 4;
+  return (series + tags_drawn_[series]++) * kMostSteps;
 }
 
 uint64_t Group::next_transfer_tag(int from, int to, int64_t user_tag) {

@@ -119,7 +119,7 @@ HostJob visit_rank_zero(uint64_t job, int rank, int size, Seconds timeout) {
   if (!receive(connection, welcome, Clock::now() + timeout + Seconds(1)))
     throw Error("rank 0 ended while the ranks were joining");
   if (welcome.refusal[0] != '\0') throw Error("{}", welcome.refusal);
-  return {open_in_process(welcome.processes[0], welcome.shared_descriptor, O_RDWR),
+  return {open_in_process(welcome.processes[0], welcome.shared_descriptor),
           {welcome.processes, welcome.processes + size}};
 }
 
@@ -130,8 +130,8 @@ HostJob meet_on_host(uint64_t job, int rank, int size, uint64_t shared_bytes, Se
                    : visit_rank_zero(job, rank, size, timeout);
 }
 
-Descriptor open_in_process(pid_t process, int descriptor, int flags) {
-  return {open(fmt::format("/proc/{}/fd/{}", process, descriptor).c_str(), flags | O_CLOEXEC),
+Descriptor open_in_process(pid_t process, int descriptor) {
+  return {open(fmt::format("/proc/{}/fd/{}", process, descriptor).c_str(), O_RDWR | O_CLOEXEC),
           "open another rank's memory"};
 }
 

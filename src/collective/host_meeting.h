@@ -19,6 +19,6 @@ struct HostJob {
 HostJob meet_on_host(uint64_t job, int rank, int size, uint64_t shared_bytes, Seconds timeout);
 
 // Opens a file that another process of this user has open.
-Descriptor open_in_process(pid_t process, int descriptor, int flags);
+Descriptor open_in_process(pid_t process, int descriptor);
 
 }  // namespace belay

@@ -1,6 +1,5 @@
 #include "collective/host_transport.h"
 
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -53,8 +52,9 @@ struct alignas(64) Doorbell {
   std::atomic<bool> has_left;
 };
 
-std::shared_ptr<std::byte> map_file(const Descriptor& file, uint64_t offset, uint64_t bytes, int protection) {
-  void* mapping = mmap(nullptr, bytes, protection, MAP_SHARED, file.get(), static_cast<off_t>(offset));
+std::shared_ptr<std::byte> map_file(const Descriptor& file, uint64_t offset, uint64_t bytes) {
+  void* mapping =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), static_cast<off_t>(offset));
   if (mapping == MAP_FAILED) throw Error("cannot map memory shared between ranks: {}", std::strerror(errno));
   return {static_cast<std::byte*>(mapping), [bytes](std::byte* start) { munmap(start, bytes); }};
 }
@@ -66,7 +66,7 @@ class HostTransport final : public Transport {
   HostTransport(HostJob job, int rank, int size)
       : Transport(rank, size),
         file_(std::move(job.shared_file)),
-        shared_(map_file(file_, 0, shared_bytes(size), PROT_READ | PROT_WRITE)),
+        shared_(map_file(file_, 0, shared_bytes(size))),
         peers_(size) {
     for (int peer = 0; peer < size; ++peer) {
       peers_[peer].process = job.processes[peer];
@@ -107,6 +107,12 @@ class HostTransport final : public Transport {
     }
     push(peer, slot);
     return lent.delivery;
+  }
+
+  bool lends(Bytes data) const override {
+    const auto is_own = [&](const Peer& peer) { return peer.process == own_process_; };
+    return data.size() > kInlineBytes &&
+           (std::ranges::all_of(peers_, is_own) || find_shared_part(data.data()));
   }
 
   bool is_flushed() override { return backlog_size_ == 0; }
@@ -180,8 +186,8 @@ class HostTransport final : public Transport {
     if (slot.kind == Slot::Kind::Pointer) return slot.pointer;
     auto& part = peer.parts[slot.shared.part_offset];
     if (!part) {
-      part = map_file(open_in_process(peer.process, slot.descriptor, O_RDONLY), slot.shared.part_offset,
-                      slot.shared.part_bytes, PROT_READ);
+      part = map_file(open_in_process(peer.process, slot.descriptor), slot.shared.part_offset,
+                      slot.shared.part_bytes);
     }
     return part.get() + slot.shared.offset;
   }

@@ -39,15 +39,21 @@ decltype(&belay_join_network) network_entry() {
 
 std::shared_ptr<Transport> join(const Meeting& meeting, int rank, int size) {
   if (size < 1 || size > kMaxRanks) throw Error("a job has 1 to {} ranks, not {}", kMaxRanks, size);
-  if (rank < 0 || rank >= size) throw Error("rank {} is not among the job's {} ranks", rank, size);
+  const bool is_on_host = meeting.host.empty() || size == 1;
+  if (rank < (is_on_host ? 0 : Transport::kAnyPeer) || rank >= size)
+    throw Error("rank {} is not among the job's {} ranks", rank, size);
   const Seconds timeout = timeout_variable("HCCL_CONNECT_TIMEOUT", 120);
-  if (meeting.host.empty() || size == 1) return join_on_host(meeting.job, rank, size, timeout);
+  if (is_on_host) return join_on_host(meeting.job, rank, size, timeout);
   return std::shared_ptr<Transport>(network_entry()(meeting, rank, size, timeout));
 }
 
 Meeting new_meeting() {
   std::random_device random;
   return {uint64_t{random()} << 32 | random(), environment_variable("HCCL_IF_IP").value_or(""), base_port()};
+}
+
+uint64_t job_named(std::string_view name) {
+  return stable_hash(name, stable_hash(environment_variable("JOB_ID").value_or("")));
 }
 
 uint16_t base_port() { return number_variable("HCCL_IF_BASE_PORT", 60000, 1024, 65535); }

@@ -18,10 +18,14 @@ struct Meeting {
 };
 
 // Returns when all `size` ranks have joined. Throws if they disagree or HCCL_CONNECT_TIMEOUT passes.
+// Between hosts, a caller that gives Transport::kAnyPeer as its rank gets the next one in the order of
+// arrival.
 std::shared_ptr<Transport> join(const Meeting& meeting, int rank, int size);
 
 // A new job, whose Meeting the caller hands to every rank. It spans hosts if HCCL_IF_IP is set.
 Meeting new_meeting();
+// The number of the job that has this name and this process's JOB_ID.
+uint64_t job_named(std::string_view name);
 // HCCL_IF_BASE_PORT.
 uint16_t base_port();
 // HCCL_EXEC_TIMEOUT.

@@ -41,6 +41,8 @@ class Transport {
   int size() const { return size_; }
 
   virtual std::shared_ptr<Delivery> send(int peer, uint64_t tag, const Label& label, Bytes data) = 0;
+  // Whether a message of this data would show every peer the memory itself, and not a copy.
+  virtual bool lends(Bytes data) const = 0;
   // A message that has arrived, if there is one.
   std::optional<Message> take(int peer, uint64_t tag);
 
@@ -55,6 +57,8 @@ class Transport {
   virtual bool is_flushed() = 0;
 
  protected:
+  // While joining.
+  void set_rank(int rank) { rank_ = rank; }
   void deliver(uint64_t tag, Message message);
   // Before the derived part goes: a lease may call into it.
   void drop_undelivered();
@@ -68,7 +72,7 @@ class Transport {
   virtual bool has_left(int peer) = 0;
   virtual void leave() = 0;
 
-  const int rank_;
+  int rank_;
   const int size_;
   std::atomic<bool> failed_ = false;
   std::mutex inbox_mutex_;

@@ -11,6 +11,7 @@
 #include "belay/support/thread_pool.h"
 #include "expression/layout.h"
 #include "expression/tensor_loops.h"
+#include "numerics/streaming.h"
 #include "support/settings.h"
 
 namespace belay {

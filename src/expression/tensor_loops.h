@@ -13,8 +13,4 @@ Loop xdivy_loop(ElementType type);
 const LoopBody* from_real_body(ElementType complex);
 const LoopBody* to_real_body(ElementType complex);
 
-// Copies past the cache. A thread calls finish_streaming before another reads what it wrote.
-void stream_bytes(std::byte* to, const std::byte* from, size_t bytes);
-void finish_streaming();
-
 }  // namespace belay

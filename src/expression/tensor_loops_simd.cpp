@@ -1,8 +1,3 @@
-#include <hwy/cache_control.h>
-
-#include <algorithm>
-#include <cstring>
-
 #include "expression/tensor_loops.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -58,19 +53,6 @@ const LoopBody* find_part_body(ElementType complex, bool widens) {
   return complex == ElementType::C64 ? body(uint32_t{}) : body(uint64_t{});
 }
 
-// Only whole cache lines stream: a part of one would cost a read of the rest.
-void stream_lines(std::byte* to, const std::byte* from, size_t bytes) {
-  constexpr size_t kLineBytes = 64;
-  const hn::CappedTag<uint32_t, kLineBytes / sizeof(uint32_t)> d;
-  const size_t head = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % kLineBytes);
-  const size_t tail = bytes - (bytes - head) % kLineBytes;
-  if (head != 0) std::memcpy(to, from, head);
-  for (size_t i = head; i < tail; i += hn::Lanes(d) * sizeof(uint32_t))
-    hn::Stream(hn::LoadU(d, reinterpret_cast<const uint32_t*>(from + i)), d,
-               reinterpret_cast<uint32_t*>(to + i));
-  if (tail != bytes) std::memcpy(to + tail, from + tail, bytes - tail);
-}
-
 }  // namespace
 }  // namespace belay::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -80,7 +62,6 @@ namespace belay {
 
 HWY_EXPORT(find_xdivy);
 HWY_EXPORT(find_part_body);
-HWY_EXPORT(stream_lines);
 
 Loop xdivy_loop(ElementType type) { return Loop(HWY_DYNAMIC_DISPATCH(find_xdivy)(type)); }
 
@@ -90,12 +71,6 @@ const LoopBody* from_real_body(ElementType complex) {
 const LoopBody* to_real_body(ElementType complex) {
   return HWY_DYNAMIC_DISPATCH(find_part_body)(complex, false);
 }
-
-void stream_bytes(std::byte* to, const std::byte* from, size_t bytes) {
-  HWY_DYNAMIC_DISPATCH(stream_lines)(to, from, bytes);
-}
-
-void finish_streaming() { hwy::FlushStream(); }
 
 }  // namespace belay
 #endif

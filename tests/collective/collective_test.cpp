@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "collective/cluster.h"
+#include "collective/rank_table.h"
 #include "collective/remote_memory.h"
 #include "support/error.h"
 
@@ -106,6 +106,21 @@ TEST(RankTable, TakesNumbersOrStringsAndAByteOrderMark) {
   EXPECT_EQ(cluster.meeting.job, parse_rank_table(kTable).meeting.job);
 }
 
+constexpr std::string_view kSecondVersion = R"({"version": "2.0", "rank_count": 3, "rank_list": [
+  {"rank_id": 1, "level_list": [{"net_instance_id": "pod1"}]},
+  {"rank_id": 0, "host_port": 20001, "level_list": [
+    {"net_instance_id": "pod0", "rank_addr_list": [{"addr_type": "IPV4", "addr": "198.51.100.9"}]},
+    {"net_instance_id": "all", "rank_addr_list": [{"addr_type": "EID", "addr": "00df"},
+                                                  {"addr_type": "IPV4", "addr": "198.51.100.1"}]}]},
+  {"rank_id": 2, "level_list": [{"net_instance_id": "pod1"}]}]})";
+
+TEST(RankTable, OfTheSecondVersionListsRanks) {
+  const Cluster cluster = parse_rank_table(kSecondVersion);
+  EXPECT_EQ(cluster.server_of_rank, (std::vector{1, 0, 0}));
+  EXPECT_EQ(cluster.meeting.host, "198.51.100.1");
+  EXPECT_EQ(cluster.meeting.port, 20001);
+}
+
 TEST(RankTable, NamesTheFieldAtFault) {
   const auto refusal = [](std::string_view from, std::string_view to) {
     return error_of([&] { parse_rank_table(table_with(from, to)); });
@@ -115,13 +130,14 @@ TEST(RankTable, NamesTheFieldAtFault) {
       "the rank table's server_list[0].device[0].rank_id is '3', and must be a whole number from 0 to 2");
   EXPECT_EQ(refusal("2}", "1}"), "the rank table's server_list[1].device[1].rank_id repeats rank 1");
   EXPECT_EQ(refusal("device", "devices"), "the rank table has no server_list[0].device");
+  EXPECT_EQ(refusal("198.51.100.1", ""), "the rank table's server_list[1].host_ip is empty");
   EXPECT_EQ(refusal("\"2\"", "3"), "the rank table's server_count is 3, but server_list has 2");
 }
 
 TEST(RankTable, IsReadWholeOrRefusedHoweverItIsDamaged) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 2000; ++trial) {
-    std::string text(kTable);
+    std::string text(trial % 2 == 0 ? kTable : kSecondVersion);
     text.replace(random() % text.size(), random() % 4, 1, "\"[]{}:,0-9e\xff"[random() % 12]);
     try {
       for (const int server : parse_rank_table(text).server_of_rank) EXPECT_GE(server, 0) << text;

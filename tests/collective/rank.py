@@ -3,6 +3,7 @@
 import ctypes as c
 import os
 import signal
+import subprocess
 import sys
 from functools import reduce
 
@@ -167,6 +168,21 @@ def everything():
     run("HcclBarrier")
 
 
+def large():
+    """Results that outgrow the cache take other paths, which depend on whose memory peers can map."""
+    count = (32 << 20) // 4 // size**2 + 3
+    part = np.arange(count, dtype="i4")
+    expected = np.concatenate([part + each for each in range(size)])
+    for place in [on_device, np.copy if rank else on_device]:
+        out = place(np.zeros_like(expected))
+        run("HcclAllGather", part + rank, out, count, INT32)
+        check(out, expected)
+        run("HcclAlltoAll", place(expected), count, INT32, out, count, INT32)
+        check(out, np.tile(part + rank, size))
+        run("HcclAllGather", out[rank * count :], out, count, INT32)
+        check(out, expected)
+
+
 def disagreements():
     data = on_device(np.zeros(4000, "f4"))
     for name, *args in [
@@ -192,6 +208,13 @@ def late():
     if rank == 1:
         sys.stdin.read()  # Closed once rank 0 has ended.
     run("HcclBarrier")
+
+
+def read_as_another_user():
+    """Prints what the user nobody is told on opening each of this rank's shared files."""
+    with os.scandir(f"/proc/{os.getpid()}/fd") as entries:
+        files = [entry.path for entry in entries if "/memfd:" in os.readlink(entry.path)]
+    subprocess.run(["head", "-c1", *files], user=65534, env={"LC_ALL": "C"})
 
 
 def traces():

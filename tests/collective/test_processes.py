@@ -12,6 +12,20 @@ from pathlib import Path
 import pytest
 
 RANK = [sys.executable, str(Path(__file__).with_name("rank.py"))]
+# Two ranks that find their job in the environment. Each prints its place.
+MEMBER = Path(os.environ["ASCEND_HOME_PATH"]).parent / "tests/collective/collective_member_tests"
+
+
+def run_together(commands, **variables):
+    # The port is below those that the system hands out by itself.
+    environment = {**os.environ, "HCCL_EXEC_TIMEOUT": "120", "HCCL_IF_BASE_PORT": "20000", **variables}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    processes = [subprocess.Popen(command, env=environment, text=True, **pipes) for command in commands]
+    try:
+        return [(process.communicate(timeout=200)[0], process.returncode) for process in processes]
+    finally:
+        for process in processes:
+            process.kill()
 
 
 def run_job(folder, scenario, hosts, ranks_per_host, absent=(), **variables):
@@ -25,32 +39,12 @@ def run_job(folder, scenario, hosts, ranks_per_host, absent=(), **variables):
     ]
     table = folder / "ranks.json"
     table.write_text(json.dumps({"server_list": servers}))
-    environment = {
-        **os.environ,
-        "RANK_TABLE_FILE": str(table),
-        "JOB_ID": str(folder),
-        "HCCL_EXEC_TIMEOUT": "120",
-        # Below the ports that the system hands out by itself.
-        "HCCL_IF_BASE_PORT": "20000",
-        **variables,
-    }
-    ranks = [
-        subprocess.Popen(
-            [*list(hosts.values())[rank // ranks_per_host], *RANK, scenario],
-            env={**environment, "RANK_ID": str(rank)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
+    commands = {
+        rank: [*list(hosts.values())[rank // ranks_per_host], "env", f"RANK_ID={rank}", *RANK, scenario]
         for rank in range(len(hosts) * ranks_per_host)
-        if rank not in absent
-    ]
-    try:
-        return [(rank.communicate(timeout=200)[0], rank.returncode) for rank in ranks]
-    finally:
-        for rank in ranks:
-            rank.kill()
+    }
+    present = [command for rank, command in commands.items() if rank not in absent]
+    return run_together(present, RANK_TABLE_FILE=str(table), JOB_ID=str(folder), **variables)
 
 
 ONE_HOST = {"here": []}
@@ -108,6 +102,49 @@ def test_every_operation_matches_numpy_between_hosts(tmp_path, two_hosts):
     assert_succeeded(run_job(tmp_path, "everything", two_hosts, 2))
 
 
+@pytest.mark.parametrize("size", [2, 3])
+def test_results_that_outgrow_the_cache(tmp_path, size):
+    assert_succeeded(run_job(tmp_path, "large", ONE_HOST, size))
+
+
+def assert_places(results, *places):
+    assert_succeeded(results)
+    for (text, _), (rank, server) in zip(results, places, strict=True):
+        assert f"rank {rank} on server {server}" in text
+
+
+@pytest.mark.parametrize(
+    ("rank", "size", "name"),
+    [
+        ("RANK", "WORLD_SIZE", "MASTER_PORT"),
+        ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"),
+    ],
+)
+def test_the_variables_of_torchrun_and_mpirun_start_a_job(rank, size, name):
+    commands = [["env", f"{rank}={each}", MEMBER] for each in range(2)]
+    assert_places(run_together(commands, **{size: "2", name: str(os.getpid())}), (0, 0), (1, 0))
+
+
+def test_the_cm_variables_start_a_job(two_hosts):
+    chief, other = two_hosts
+
+    def run(*workers):
+        commands = [
+            [*two_hosts[host], "env", f"CM_WORKER_IP={host}", f"ASCEND_DEVICE_ID={device}", MEMBER]
+            for host, device in workers
+        ]
+        size = str(len(workers))
+        return run_together(
+            commands, CM_CHIEF_IP=chief, CM_CHIEF_PORT="20000", CM_CHIEF_DEVICE="3", CM_WORKER_SIZE=size
+        )
+
+    assert_places(run((other, 0), (chief, 3)), (1, 1), (0, 0))
+    assert_places(run((chief, 3), (chief, 2)), (1, 0), (0, 0))
+    assert (
+        f"two workers at {other} have the ASCEND_DEVICE_ID 1" in run((chief, 3), (other, 1), (other, 1))[0][0]
+    )
+
+
 def test_a_link_that_comes_up_late_is_waited_for(tmp_path, unplugged_hosts):
     unplugged_hosts["198.51.100.2"] += ["sh", "-c", '(sleep 1; ip link set net0 up) & exec "$@"', "sh"]
     assert_succeeded(run_job(tmp_path, "transfers", unplugged_hosts, 1))
@@ -120,7 +157,7 @@ def test_a_link_that_stays_down_is_named(tmp_path, unplugged_hosts):
 
 
 def test_belay_run_starts_ranks():
-    subprocess.run(["belay", "run", "-n", "2", "--", *RANK, "transfers"], check=True, timeout=200)
+    assert_succeeded(run_together([["belay", "run", "-n", "2", "--", MEMBER]]))
 
 
 def test_a_disagreement_names_both_sides_and_the_job_goes_on(pair):
@@ -154,3 +191,9 @@ def test_a_job_on_one_host_keeps_no_socket_and_no_named_file(tmp_path):
     for text, _ in results:
         assert "/memfd:" in text
         assert "socket:" not in text and "/dev/shm" not in text
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="changing user needs root")
+def test_another_user_cannot_open_the_shared_memory(tmp_path):
+    for text, _ in run_job(tmp_path, "read_as_another_user", ONE_HOST, 2):
+        assert text.count("Permission denied") == len(text.splitlines()) >= 2

@@ -1,7 +1,7 @@
 #include <cstring>
 #include <future>
 
-#include "collective/cluster.h"
+#include "collective/rank_table.h"
 #include "entry.h"
 #include "runtime/context.h"
 
@@ -33,8 +33,8 @@ HcclComm add_communicator(std::shared_ptr<Group> group, const HcclCommConfig* co
 }
 
 HcclComm join_job(const Meeting& meeting, int64_t rank, int64_t size, const HcclCommConfig* config) {
-  return add_communicator(
-      std::make_shared<Group>(join(meeting, static_cast<int>(rank), static_cast<int>(size))), config);
+  const auto clamped = [](int64_t number) { return static_cast<int>(std::min<int64_t>(number, INT32_MAX)); };
+  return add_communicator(std::make_shared<Group>(join(meeting, clamped(rank), clamped(size))), config);
 }
 
 void check_config_kind(HcclConfig config) {

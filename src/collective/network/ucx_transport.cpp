@@ -84,6 +84,7 @@ class UcxTransport final : public Transport {
     return send(peers_[peer], tag, label, data);
   }
 
+  bool lends(Bytes) const override { return false; }
   bool is_flushed() override { return true; }
 
  private:
@@ -129,6 +130,7 @@ class UcxTransport final : public Transport {
       if (Clock::now() - start > timeout) roll.time_out(timeout);
       std::optional<Message> hello;
       if (!wait_briefly([&] { return (hello = take(kAnyPeer, kHelloTag)).has_value(); })) continue;
+      if (hello->peer == kAnyPeer) hello->peer = static_cast<int>(hellos.size());
       roll.admit(hello->peer, static_cast<int>(hello->label.count));
       connect_by_address(hello->peer, hello->data);
       hellos.push_back(std::move(*hello));
@@ -169,6 +171,7 @@ class UcxTransport final : public Transport {
       }
       std::optional<Message> entry;
       if (!wait_briefly([&] { return (entry = take(0, kAddressTag)).has_value(); })) continue;
+      if (std::ranges::equal(entry->data, own)) set_rank(entry->label.root);
       connect_by_address(entry->label.root, entry->data);
       ++known;
     }
@@ -232,7 +235,7 @@ class UcxTransport final : public Transport {
     std::memcpy(&envelope, header, sizeof envelope);
     if (envelope.job != self.meeting_.job) return UCS_OK;
     if (envelope.tag == kGoodbyeTag) {
-      self.peers_.at(envelope.sender).status = UCS_ERR_CONNECTION_RESET;
+      if (envelope.sender != kAnyPeer) self.peers_.at(envelope.sender).status = UCS_ERR_CONNECTION_RESET;
       return UCS_OK;
     }
     auto* incoming = new Incoming{&self, envelope, std::shared_ptr<std::byte[]>(new std::byte[bytes]), bytes};

@@ -1,16 +1,40 @@
-// Run as two ranks.
+// Run as two ranks, which find their job in the environment.
 
 #include <gtest/gtest.h>
 
 #include "array_ops.h"
+#include "collective/collective.h"
 #include "collective/job.h"
 #include "ge/ge_api.h"
 #include "hcom_ops.h"
+#include "support/error.h"
 
 namespace {
 
 using belay::kWorldGroup;
 using Values = std::vector<float>;
+
+TEST(Job, GivesRemoteAccessToRegisteredBytesOnly) {
+  const auto world = belay::find_group(kWorldGroup);
+  const auto collective = [&] {
+    return belay::Collective(world, world->next_tag(), belay::ElementType::U64);
+  };
+  const int rank = world->rank(), other = 1 - rank;
+  fmt::print("rank {} on server {}\n", rank, belay::server_of(rank));
+  static Values exposed(100'000, static_cast<float>(rank));
+  const auto exposed_bytes = std::as_writable_bytes(std::span(exposed));
+  uint64_t addresses[2];
+  addresses[rank] =
+      belay::remote_memory().expose(exposed_bytes.size(), [=](bool, auto access) { access(exposed_bytes); });
+  collective().all_gather(&addresses[rank], addresses, belay::even_parts(2, 1));
+
+  Values copy(exposed.size(), -1);
+  const auto bytes = std::as_writable_bytes(std::span(copy));
+  belay::remote_memory().read(other, addresses[other], bytes);
+  EXPECT_EQ(copy, Values(copy.size(), static_cast<float>(other)));
+  EXPECT_THROW(belay::remote_memory().write(other, addresses[other] + 4, bytes), belay::Error);
+  collective().barrier();
+}
 
 TEST(CollectiveNodes, ExchangeTensorsBetweenGraphs) {
   const int rank = belay::find_group(kWorldGroup)->rank();
