@@ -13,6 +13,8 @@ struct LaunchFault {
 };
 
 // A race has two places, and its first note gives the other.
-inline bool is_race(Rule rule) { return rule == Rule::PipeRace || rule == Rule::CoreRace; }
+inline bool is_race(Rule rule) {
+  return rule == Rule::PipeRace || rule == Rule::CoreRace || rule == Rule::ThreadRace;
+}
 
 }  // namespace belay

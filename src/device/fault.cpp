@@ -6,10 +6,10 @@
 namespace belay {
 
 const char* name_of(Rule rule) {
-  constexpr const char* kNames[] = {"out-of-bounds", "capacity",      "misaligned",   "bad-parameter",
-                                    "partial-block", "uninitialized", "pipe-race",    "core-race",
-                                    "unpaired-flag", "deadlock",      "queue-misuse", "trap",
-                                    "unsupported"};
+  constexpr const char* kNames[] = {"out-of-bounds", "capacity",      "misaligned", "bad-parameter",
+                                    "partial-block", "uninitialized", "pipe-race",  "core-race",
+                                    "thread-race",   "unpaired-flag", "deadlock",   "queue-misuse",
+                                    "trap",          "unsupported"};
   return kNames[static_cast<int>(rule)];
 }
 

@@ -18,6 +18,7 @@ enum class Rule : uint8_t {
   Uninitialized,
   PipeRace,
   CoreRace,
+  ThreadRace,
   UnpairedFlag,
   Deadlock,
   QueueMisuse,
