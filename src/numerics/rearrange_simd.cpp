@@ -31,6 +31,17 @@ void move_units(std::byte* to, const std::byte* from, const Plane& plane) {
       std::memmove(to + i * inner.to, from + i * inner.from, fixed_unit ? fixed_unit : unit);
 }
 
+// Transposes units of about a cache line. Taking a few source rows at a time reads each of them in order.
+template <size_t unit>
+void transpose_units(std::byte* to, const std::byte* from, const Plane& plane) {
+  constexpr int64_t kBand = 8;
+  Plane band = plane;
+  for (int64_t first = 0; first < int64_t(plane.inner.count); first += kBand) {
+    band.inner.count = std::min<uint64_t>(kBand, plane.inner.count - first);
+    move_units<unit>(to + first * plane.inner.to, from + first * plane.inner.from, band);
+  }
+}
+
 // Fills each row with copies of one unit of any size, doubling what is there.
 void repeat_units(std::byte* to, const std::byte* from, const Plane& plane) {
   const auto [unit, inner, outer] = plane;
@@ -162,9 +173,9 @@ PlaneLoop loop_for(const Plane& plane) {
     case 8:
       return loop_for_elements<uint64_t>(plane);
     case 32:
-      return move_units<32>;
+      return plane.outer.from == 32 ? transpose_units<32> : move_units<32>;
     case 64:
-      return move_units<64>;
+      return plane.outer.from == 64 ? transpose_units<64> : move_units<64>;
     default:
       return plane.inner.from == 0 && plane.inner.to == int64_t(plane.unit) ? repeat_units : move_units<0>;
   }

@@ -187,6 +187,44 @@ TEST(Cube, UnfoldsAPaddedImageWithANarrowLastPlane) {
   EXPECT_EQ(as_doubles(c), plain_product(kPositions, 16, kColumns, covered, by_columns(b, kColumns)));
 }
 
+// Mmad reads all of what was unfolded, or its first `used` columns, perhaps after a fractal was replaced.
+template <class T, class Sum>
+void expect_windows(int used, bool is_replaced) {
+  constexpr int kC0 = 32 / sizeof(T), kH = 4, kW = 9, kFirst = 5, kPositions = 16, kColumns = 11 * kC0;
+  auto image = whole_numbers<T>(2 * kH * kW * kC0, 4), b = whole_numbers<T>(16 * kColumns, 5);
+  std::vector<Sum> c(kPositions * 16);
+  run_kernel({}, [&] {
+    Steps<T> steps;
+    DataCopy(steps.a1, global(image), image.size());
+    DataCopy(steps.b1, global(b), Nd2NzParams(1, 16, kColumns, 0, kColumns, 16, 1, 0));
+    settle();
+    constexpr uint8_t kPads[4] = {1, 1, 1, 1};
+    LoadData(steps.a2, steps.a1,
+             LoadData3DParamsV2<T>(kPads, kH, kW, 2 * kC0, kColumns, kPositions, 0, kFirst, 1, 1, 5, 3, 1, 1,
+                                   false, false, 3));
+    LoadData(steps.b2, steps.b1, LoadData2DParams(0, kColumns / kC0, 1, 0, 0, false, 0));
+    settle();
+    if (is_replaced) LoadData(steps.a2, steps.a1, LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+    settle();
+    Mmad(steps.sums, steps.a2, steps.b2, MmadParams(kPositions, 16, used * kC0, 0, false, true));
+    settle();
+    Fixpipe(global(c), steps.sums, FixpipeParamsV220(16, kPositions, 16, 16, false));
+  });
+  const auto covered = [&](int row, int column) {
+    if (is_replaced && column < kC0) return image[row * kC0 + column];
+    const int tap = column / kC0, y = (kFirst + row) / 7 - 1 + tap / 5, x = (kFirst + row) % 7 - 1 + tap % 5;
+    return y < 0 || y >= kH || x < 0 || x >= kW ? T(3) : image[(y * kW + x) * kC0 + column % kC0];
+  };
+  EXPECT_EQ(as_doubles(c), plain_product(kPositions, 16, used * kC0, covered, by_columns(b, kColumns)));
+}
+
+TEST(Cube, AnUnfoldedImageIsInL0AHoweverItIsUsed) {
+  for (const auto [used, is_replaced] : {std::pair(11, false), {4, false}, {11, true}}) {
+    expect_windows<half, float>(used, is_replaced);
+    expect_windows<int8_t, int32_t>(used, is_replaced);
+  }
+}
+
 TEST(Cube, UnitFlagsOrderAProductAndItsDrain) {
   Steps<half> steps;
   std::vector<float> c(kM * kN);

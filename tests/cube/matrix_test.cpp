@@ -36,6 +36,13 @@ TEST(Matrix, CopiesFollowTheIndexFormulaAndTouchNothingElse) {
   }
 }
 
+// Products have one more target than other loops, which is the default where the CPU has it.
+template <class Body>
+void on_each_product_target(const Body& body) {
+  body();
+  on_each_simd_target(body);
+}
+
 struct Outcome {
   Elements sums;
   Sums view;
@@ -65,7 +72,7 @@ TEST(Product, MatchesDoublesForEveryTypeAcrossPanels) {
                             .a = {a.data(), type, MatrixLayout::row_major(k)},
                             .b = {b.data(), type, MatrixLayout::row_major(k).transposed()},
                             .bias = bias.data()};
-      on_each_simd_target([&] {
+      on_each_product_target([&] {
         Outcome outcome(type, m, n);
         multiply(product, outcome.view);
         for (int i = 0; i < m * n; ++i)
@@ -73,6 +80,29 @@ TEST(Product, MatchesDoublesForEveryTypeAcrossPanels) {
                       sum_type(type) == E::I32 ? 0 : 1e-5 * k)
               << name_of(type);
       });
+    }
+  }
+}
+
+TEST(Product, AddsInOrderOfKWhateverTheLayoutAndTheCpu) {
+  std::mt19937_64 random(3);
+  for (E type : {E::F16, E::BF16}) {
+    for (const auto [m, n, k] : {std::array{16, 48, 64}, {11, 21, 37}}) {
+      for (const MatrixLayout& layout : layouts_for(type)) {
+        Elements a = Elements::between(type, 70 * 64, -6, 6, random),
+                 b = Elements::between(type, 70 * 64, -6, 6, random);
+        std::vector<float> expected(m * n);
+        for (int i = 0; i < m * n; ++i) {
+          for (int j = 0; j < k; ++j)
+            expected[i] += static_cast<float>(a[layout(i / n, j)] * b[layout(j, i % n)]);
+        }
+        on_each_product_target([&] {
+          Outcome outcome(type, m, n);
+          multiply({.m = m, .n = n, .k = k, .a = {a.data(), type, layout}, .b = {b.data(), type, layout}},
+                   outcome.view);
+          for (int i = 0; i < m * n; ++i) ASSERT_EQ(outcome(i / n, i % n), expected[i]) << name_of(type);
+        });
+      }
     }
   }
 }

@@ -21,15 +21,14 @@ class Kernel {
     pipe_.InitBuffer(weights_, 2, kMaxDepth * kMaxChannels * sizeof(T));
     pipe_.InitBuffer(biases_, 1, kMaxChannels * sizeof(Bias));
     pipe_.InitBuffer(lefts_, 1, kMaxPositions * kMaxDepth * sizeof(T));
-    pipe_.InitBuffer(rights_, 2, kMaxDepth * kMaxChannels * sizeof(T));
+    pipe_.InitBuffer(rights_, 1, kMaxDepth * kMaxChannels * sizeof(T));
     pipe_.InitBuffer(tables_, 1, kMaxChannels * sizeof(float));
     pipe_.InitBuffer(sums_, 1, kMaxPositions * kMaxChannels * sizeof(float));
   }
 
   __aicore__ inline void Process() {
-    const int64_t share = Ceil(t_.tiles, GetBlockNum());
-    for (int64_t i = GetBlockIdx() * share; i < Smaller((GetBlockIdx() + 1) * share, t_.tiles); ++i)
-      Compute(TileAt(i));
+    const int64_t end = (GetBlockIdx() + 1) * t_.tiles / GetBlockNum();
+    for (int64_t i = GetBlockIdx() * t_.tiles / GetBlockNum(); i < end; ++i) Compute(TileAt(i));
   }
 
  private:

@@ -7,7 +7,7 @@ namespace Conv3d {
 
 constexpr int64_t kC0 = 16;  // Channels in one plane of the blocked formats.
 // One product multiplies at most this many output positions, output channels and inputs per position.
-constexpr int64_t kMaxPositions = 256, kMaxChannels = 128, kMaxDepth = 128;
+constexpr int64_t kMaxPositions = 224, kMaxChannels = 128, kMaxDepth = 144;
 constexpr int64_t kPatchPixels = 12288;  // 384 KiB of L1.
 
 struct Axis {

@@ -115,16 +115,17 @@ template <class T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
 BELAY_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
                         const NdDmaParams<T, dim>& params) {
   static_assert(1 <= dim && dim <= 5, "DataCopy moves 1 to 5 dimensions");
+  constexpr NdDmaConfig kConfig = config;
   const NdDmaLoopInfo<dim>& loops = params.loopInfo;
   belay::CopyDimension dimensions[dim];
   for (int i = 0; i < dim; ++i)
     dimensions[i] = {
         loops.loopSize[i], loops.loopSrcStride[i], loops.loopDstStride[i],
-        config.loopLpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopLpSize[i]} : config.loopLpSize,
-        config.loopRpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopRpSize[i]} : config.loopRpSize};
+        kConfig.loopLpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopLpSize[i]} : kConfig.loopLpSize,
+        kConfig.loopRpSize == NdDmaConfig::unsetPad ? uint32_t{loops.loopRpSize[i]} : kConfig.loopRpSize};
   const uint64_t constant = belay::raw_bits(params.constantValue);
   belay::copy_dimensions("DataCopy", belay::region_of(dst), belay::region_of(src), sizeof(T), dimensions, dim,
-                         config.isNearestValueMode ? nullptr : &constant);
+                         kConfig.isNearestValueMode ? nullptr : &constant);
 }
 
 // Belay keeps no cache in front of these copies.

@@ -2,6 +2,7 @@
 
 #include "belay/instructions/sync.h"
 #include "belay/support/arithmetic.h"
+#include "instructions/cube/deferred_unfolds.h"
 #include "instructions/cube/operands.h"
 #include "instructions/cube/unit_flags.h"
 
@@ -121,6 +122,9 @@ void multiply_fractals(const Call& call, const Region& dst, const TypedRegion& a
           Product placed = product;
           placed.a.data = ready[1].data();
           placed.b.data = ready[2].data();
+          // Scales and sparsity need the factor laid out.
+          const int64_t plain_k = how.kind == Kind::Plain ? how.k : 0;
+          placed.a_windows = call.core->state<DeferredUnfolds>().find(ready[1], placed.a, how.m, plain_k);
           if (ready.size() > 3) placed.bias = ready[3].data();
           if (indices) placed.b = expand_sparse(placed.b, indices, placed.b.layout, placed.k, placed.n);
           multiply(placed, {ready[0].data(), sum_type(placed.a.type), rows});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "belay/support/arithmetic.h"
+#include "instructions/cube/deferred_unfolds.h"
 #include "numerics/scratch.h"
 
 namespace belay {
@@ -10,6 +11,8 @@ namespace belay {
 Operand cube_operand(const Call& call, const char* role, Access access, Region region,
                      const Footprint& footprint) {
   Operand made = operand(role, access, region, footprint, alignment_in(region.space));
+  if (region.space == Space::L0A && made.is_written())
+    call.core->state<DeferredUnfolds>().before_write(made, !call.core->pipes().any_stalled());
   if (region.space == Space::Global || region.buffer || !call.core->is_observed()) return made;
   const Extent touched = made.extent(), memory = call.core->memory(region.space);
   if (touched.end > region.bounds.end && touched.begin < region.bounds.end && memory.contains(touched))

@@ -5,8 +5,10 @@
 
 #include "belay/numerics/loops.h"
 #include "belay/support/arithmetic.h"
+#include "instructions/cube/deferred_unfolds.h"
 #include "instructions/cube/operands.h"
 #include "numerics/scratch.h"
+#include "support/settings.h"
 
 namespace belay {
 namespace {
@@ -80,11 +82,82 @@ class Unfolder {
     }
   }
 
+  // Whether the result can be kept as Windows, in less than half of its size.
+  bool suits_windows() const {
+    const Patch patch = this->patch();
+    return repeats_.count == 1 && (bits_of(type_) == 8 || bits_of(type_) == 16) &&
+           how_.first_column + columns() <= how_.channels / width_ * width_ * taps_ &&
+           2 * patch.planes * patch.height * patch.width * width_ < rows() * columns();
+  }
+
+  void make_windows(Windows& windows, const std::byte* image) const {
+    const Patch patch = this->patch();
+    copy_patch(windows.elements, patch, image);
+    windows.row_starts.assign(repeat_rows(), 0);
+    int64_t line = how_.first_row / positions_across_, position = how_.first_row % positions_across_;
+    for (int64_t row = 0; row < how_.rows; ++row) {
+      const int64_t y = line * how_.stride_h - patch.top, x = position * how_.stride_w - patch.left;
+      windows.row_starts[row] = (y * patch.width + x) * width_;
+      if (++position == positions_across_) position = 0, ++line;
+    }
+    windows.run_starts.clear();
+    for (int64_t column = how_.first_column; column < how_.first_column + columns();
+         column += Windows::kRun) {
+      const int64_t plane = column / width_ / taps_ - patch.first_plane, tap = column / width_ % taps_;
+      const int64_t y = tap / how_.window_w * how_.dilation_h, x = tap % how_.window_w * how_.dilation_w;
+      windows.run_starts.push_back(((plane * patch.height + y) * patch.width + x) * width_ + column % width_);
+    }
+  }
+
   int64_t image_bytes() const {
     return bytes_of(type_, int64_t{how_.channels} * image_.height * image_.width);
   }
 
  private:
+  // The box of the padded image that the first repeat's windows cover.
+  struct Patch {
+    int64_t first_plane, planes, top, height, left, width;
+  };
+
+  Patch patch() const {
+    const int64_t first = how_.first_row, last = first + how_.rows - 1;
+    const int64_t lines = last / positions_across_ - first / positions_across_ + 1;
+    const int64_t first_plane = how_.first_column / (taps_ * width_);
+    const auto reach = [](int64_t positions, int64_t stride, int64_t window, int64_t dilation) {
+      return (positions - 1) * stride + (window - 1) * dilation + 1;
+    };
+    return {.first_plane = first_plane,
+            .planes = ceil_div(how_.first_column + repeat_columns(), taps_ * width_) - first_plane,
+            .top = first / positions_across_ * how_.stride_h,
+            .height = reach(lines, how_.stride_h, how_.window_h, how_.dilation_h),
+            .left = lines == 1 ? first % positions_across_ * how_.stride_w : 0,
+            .width = reach(lines == 1 ? how_.rows : positions_across_, how_.stride_w, how_.window_w,
+                           how_.dilation_w)};
+  }
+
+  // Reads no pixel outside of source(): no window covers those.
+  void copy_patch(std::vector<std::byte>& to, const Patch& patch, const std::byte* image) const {
+    const auto [begin, end] = pixels_under(how_.first_row, how_.first_row + how_.rows - 1);
+    to.resize(patch.planes * patch.height * patch.width * kBlockBytes);
+    std::byte* out = to.data();
+    for (int64_t plane = patch.first_plane; plane < patch.first_plane + patch.planes; ++plane) {
+      for (int64_t line = 0; line < patch.height; ++line, out += patch.width * kBlockBytes) {
+        const int64_t line_start = (patch.top + line - image_.pad_top) * image_.width;
+        const int64_t corner = line_start + patch.left - image_.pad_left;
+        const int64_t from = std::clamp<int64_t>(std::max(line_start, begin) - corner, 0, patch.width);
+        const int64_t until =
+            std::clamp(std::min(line_start + image_.width, end) - corner, from, patch.width);
+        for (int64_t x = 0; x < from; ++x) std::memcpy(out + x * kBlockBytes, padding_, kBlockBytes);
+        if (from < until) {
+          std::memcpy(out + from * kBlockBytes, image + plane * plane_bytes() + (corner + from) * kBlockBytes,
+                      (until - from) * kBlockBytes);
+        }
+        for (int64_t x = until; x < patch.width; ++x)
+          std::memcpy(out + x * kBlockBytes, padding_, kBlockBytes);
+      }
+    }
+  }
+
   int64_t repeat_rows() const { return round_up<int64_t>(how_.rows, kFractalRows); }
   int64_t repeat_columns() const { return round_up<int64_t>(how_.columns, width_); }
   int64_t plane_bytes() const { return int64_t{image_.height} * image_.width * kBlockBytes; }
@@ -130,18 +203,22 @@ class Unfolder {
                 int64_t tap) const {
     const int64_t top = tap / how_.window_w * how_.dilation_h - image_.pad_top;
     const int64_t left = tap % how_.window_w * how_.dilation_w - image_.pad_left;
-    const int64_t stride = how_.stride_w, rows = how_.rows;
-    const uint64_t width = image_.width;
-    std::byte* const out = to.at(0, column);
+    const int64_t stride = how_.stride_w, rows = how_.rows, width = image_.width;
+    const bool are_adjacent = stride == 1 && bytes == kBlockBytes;
+    std::byte* const top_row = to.at(0, column);
     const int64_t band_bytes = to.at(kFractalRows, 0) - to.data;
     int64_t line = first_row / positions_across_, position = first_row % positions_across_;
     for (int64_t row = 0; row < rows; ++line, position = 0) {
       const int64_t y = line * how_.stride_h + top, end = std::min(rows, row + positions_across_ - position);
-      const uint64_t limit = 0 <= y && y < image_.height ? width : 0;
-      const std::byte* in = pixels + y * static_cast<int64_t>(width * bytes);
-      for (int64_t x = position * stride + left; row < end; ++row, x += stride) {
-        std::memcpy(out + (row >> 4) * band_bytes + (row & 15) * kBlockBytes,
-                    static_cast<uint64_t>(x) < limit ? in + x * bytes : padding_, bytes);
+      const int64_t limit = 0 <= y && y < image_.height ? width : 0;
+      for (int64_t x = position * stride + left; row < end;) {
+        std::byte* out = top_row + (row >> 4) * band_bytes + (row & 15) * kBlockBytes;
+        const bool is_inside = 0 <= x && x < limit;
+        const std::byte* in = is_inside ? pixels + (y * width + x) * bytes : padding_;
+        const int64_t run = is_inside && are_adjacent ? std::min({end - row, limit - x, 16 - (row & 15)}) : 1;
+        run == 1 ? std::memcpy(out, in, bytes) : std::memcpy(out, in, run * kBlockBytes);
+        row += run;
+        x += run * stride;
       }
     }
   }
@@ -215,6 +292,9 @@ void unfold_image(const Call& call, const Region& dst, const Region& src, Elemen
   const Operand source =
       boundary ? reads("src", local_region(call, Space::L1, uint64_t{0}), Footprint::dense(boundary))
                : reads("src", src.offset_by(offset), touched);
+  // A write to L0A that is waiting in its pipe would not know to lay the matrix out.
+  const bool may_defer =
+      !call.core->pipes().any_stalled() && unfolder.suits_windows() && settings().defer_copies;
 
   issue(call, Pipe::MTE1, 0,
         {cube_operand(call, "dst", Access::Write, dst, footprint_of(type, layout, dst_rows, dst_columns)),
@@ -229,7 +309,12 @@ void unfold_image(const Call& call, const Region& dst, const Region& src, Elemen
             image = copy;
           }
           const Matrix target{operands[0].data(), type, layout};
-          if (!transposes) return unfolder.run(target, image);
+          if (!transposes) {
+            Windows* windows =
+                may_defer ? call.core->state<DeferredUnfolds>().defer(operands[0], target, rows, columns)
+                          : nullptr;
+            return windows ? unfolder.make_windows(*windows, image) : unfolder.run(target, image);
+          }
           const int64_t strip = round_up(rows, kFractalRows) * width;
           const Matrix staged{upright.get(bytes_of(type, strip * columns / width)), type,
                               MatrixLayout::strips(width, strip)};

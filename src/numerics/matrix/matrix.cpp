@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tuple>
 
 #include "numerics/rearrange.h"
 
@@ -82,6 +83,12 @@ void copy_nibbles(const Matrix& to, const Matrix& from, int64_t rows, int64_t co
 }
 
 }  // namespace
+
+bool Matrix::operator==(const Matrix& other) const {
+  const auto fields = [](const Axis& axis) { return std::tie(axis.step, axis.block_step, axis.block_bits); };
+  return data == other.data && type == other.type && fields(layout.rows) == fields(other.layout.rows) &&
+         fields(layout.columns) == fields(other.layout.columns);
+}
 
 void copy_matrix(const Matrix& to, const Matrix& from, int64_t rows, int64_t columns) {
   if (bits_of(from.type) >= 8) return copy_whole_bytes(to, from, rows, columns);

@@ -12,6 +12,7 @@ struct Matrix {
   MatrixLayout layout = {};
 
   explicit operator bool() const { return data != nullptr; }
+  bool operator==(const Matrix& other) const;
 
   std::byte* at(int64_t row, int64_t column) const { return data + layout(row, column) * bits_of(type) / 8; }
   // The part from an element on. Along a blocked axis it must start a block.

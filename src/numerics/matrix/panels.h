@@ -4,13 +4,27 @@
 
 namespace belay {
 
-// A block of a product, widened to floats and laid out for the inner loop. Padding is zero.
+// A block of a product, widened and laid out for the inner loop. Padding is zero.
 struct Panels {
-  const float* a;  // Bands of 16 by 16 fractals.
-  const float* b;  // Strips of 16 columns.
-  int64_t m, n, k;
-  int64_t panel_step;  // Between a's bands, and between b's strips.
+  // F32, or a type whose neighbours along k are multiplied by one instruction: I16, and BF16 on some CPUs.
+  ElementType type;
+  const std::byte* a;
+  const int32_t *row_starts, *run_starts;  // Into a, as in Windows.
+  const std::byte* b;                      // Strips of 16 columns.
+  int64_t m, n, runs;
 };
+
+bool has_bf16_panels();
+
+// Converts a matrix of 16-bit floats, whose rows lie in runs of 16, straight into a panel of floats.
+void widen_runs(const Matrix& panel, const Matrix& source, int64_t rows, int64_t columns);
+
+// Makes a finished panel of b from whole fractals of 16-bit floats, which are transposed as in L0B.
+void transpose_fractals(const Matrix& panel, const Matrix& source, int64_t k, int64_t n);
+
+// The last step in making a 16-bit panel of `count` elements: brings neighbours along k together.
+void pair_up_a(const Matrix& panel, int64_t count);
+void pair_up_b(const Matrix& panel, int64_t count);
 
 // Adds a * b to the sums, or to `first_row` in their place, which has room for whole strips.
 void multiply_panels(const Panels& panels, const Sums& sums, const std::byte* first_row);

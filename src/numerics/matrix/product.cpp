@@ -14,31 +14,36 @@ namespace belay {
 namespace {
 
 // Three strips of b fill half of a first-level cache, and the panels with their sums fit the second level.
-constexpr int64_t kPanelM = 256, kPanelN = 384, kPanelK = 128;
+constexpr int64_t kPanelM = 256, kPanelN = 384, kPanelLineBytes = 512;
+// A k that is only a little longer is not worth cutting.
+constexpr int64_t kLongestLineBytes = 640;
 
-bool operator==(const Axis& x, const Axis& y) {
-  return x.step == y.step && x.block_step == y.block_step && x.block_bits == y.block_bits;
+// The narrowest type of panel that holds both factors exactly.
+ElementType panel_type(const Product& product) {
+  const ElementType factor = product.a.type;
+  if (is_integer(factor)) return ElementType::I16;
+  const bool fits_bf16 = !product.a_scales && (factor == ElementType::BF16 || bits_of(factor) == 8);
+  return fits_bf16 && has_bf16_panels() ? ElementType::BF16 : ElementType::F32;
 }
 
-// Widens a matrix into `layout`, which packs it densely once both of its sides are whole fractals.
-void widen(float* panel, const MatrixLayout& layout, const Matrix& source, int64_t rows, int64_t columns) {
+// Fills a panel, whose layout is dense once both of its sides are whole fractals. Returns that size.
+int64_t widen(const Matrix& panel, const Matrix& source, int64_t rows, int64_t columns) {
   thread_local Scratch scratch;
   const int64_t count = round_up(rows, kFractalRows) * round_up(columns, kFractalRows);
-  const bool is_ragged = count != rows * columns, is_float = source.type == ElementType::F32;
-  Matrix packed = source;
-  if (is_ragged || !(source.layout.rows == layout.rows && source.layout.columns == layout.columns)) {
-    const size_t bytes = bytes_of(source.type, count);
-    packed = {is_float ? reinterpret_cast<std::byte*>(panel) : scratch.get(bytes), source.type, layout};
-    if (is_ragged) std::memset(packed.data, 0, bytes);
-    copy_matrix(packed, source, rows, columns);
-    if (is_float) return;
-  }
-  convert_loop(ElementType::F32, source.type)(count, panel, packed.data);
+  const bool has_runs = panel.type == ElementType::F32 && bits_of(source.type) == 16 &&
+                        source.layout.columns.step == 1 && source.layout.columns.block() >= kSumColumns;
+  const bool is_direct = has_runs || panel.type == source.type;
+  const Matrix target =
+      is_direct ? panel : Matrix{scratch.get(bytes_of(source.type, count)), source.type, panel.layout};
+  if (count != rows * columns) std::memset(target.data, 0, bytes_of(target.type, count));
+  has_runs ? widen_runs(target, source, rows, columns) : copy_matrix(target, source, rows, columns);
+  if (!is_direct) convert_loop(panel.type, source.type)(count, panel.data, target.data);
+  return count;
 }
 
-void round_to_hf32(float* values, int64_t count, Hf32 hf32) {
+void round_to_hf32(const Matrix& panel, int64_t count, Hf32 hf32) {
   const uint32_t lost = 23 - hf32.mantissa_bits, even = hf32.ties_to_even;
-  auto* bits = reinterpret_cast<uint32_t*>(values);
+  auto* bits = reinterpret_cast<uint32_t*>(panel.data);
   for (int64_t i = 0; i < count; ++i) {
     const bool is_finite = (bits[i] & 0x7F800000) != 0x7F800000;
     const uint32_t half = (1 << (lost - 1)) - (even & ~(bits[i] >> lost));
@@ -63,47 +68,97 @@ struct Span {
   int64_t padded() const { return round_up(size, kFractalRows); }
 };
 
-const float* widen_a(const Product& product, Span m, Span k) {
-  thread_local Scratch scratch;
-  float* panel = scratch.get<float>(kPanelM * kPanelK);
-  const MatrixLayout layout = MatrixLayout::bands(kSumColumns, kFractalRows * k.padded());
-  widen(panel, layout, product.a.from(m.first, k.first), m.size, k.size);
-  if (product.hf32.mantissa_bits) round_to_hf32(panel, m.padded() * k.padded(), product.hf32);
-  if (!product.a_scales) return panel;
+void scale_a(const Matrix& panel, const Product& product, Span m, Span k) {
   for (int64_t row = 0; row < m.size; ++row) {
     for (int64_t column = 0; column < k.size; column += kSumColumns) {
       const float scale = scale_at(product.a_scales, m.first + row, (k.first + column) / kElementsPerScale);
-      float* line = panel + layout(row, column);
+      auto* line = reinterpret_cast<float*>(panel.data) + panel.layout(row, column);
       for (uint32_t i = 0; i < kSumColumns; ++i) line[i] *= scale;
     }
   }
-  return panel;
 }
 
-const float* widen_b(const Product& product, Span k, Span n) {
-  thread_local Scratch scratch;
-  float* panel = scratch.get<float>(kPanelK * kPanelN);
-  const MatrixLayout layout = MatrixLayout::strips(kSumColumns, kSumColumns * k.padded());
-  widen(panel, layout, product.b.from(k.first, n.first), k.size, n.size);
-  if (product.hf32.mantissa_bits) round_to_hf32(panel, k.padded() * n.padded(), product.hf32);
-  if (!product.b_scales) return panel;
+void scale_b(const Matrix& panel, const Product& product, Span k, Span n) {
   for (int64_t column = 0; column < n.size; column += kSumColumns) {
     for (int64_t group = 0; group < k.size; group += kElementsPerScale) {
       float scales[kSumColumns] = {};
       for (int64_t i = 0; i < std::min<int64_t>(kSumColumns, n.size - column); ++i)
         scales[i] = scale_at(product.b_scales, (k.first + group) / kElementsPerScale, n.first + column + i);
       for (int64_t row = group; row < std::min(group + kElementsPerScale, k.size); ++row) {
-        float* line = panel + layout(row, column);
+        auto* line = reinterpret_cast<float*>(panel.data) + panel.layout(row, column);
         for (uint32_t i = 0; i < kSumColumns; ++i) line[i] *= scales[i];
       }
     }
   }
-  return panel;
+}
+
+// Provides the left factor, a panel at a time.
+class LeftPanels {
+ public:
+  LeftPanels(const Product& product, ElementType type) : product_(product), type_(type) {
+    if (!product.a_windows) return;
+    const int64_t count = product.a_windows->elements.size() / bytes_of(product.a.type);
+    windows_ = memory(count);
+    convert_loop(type, product.a.type)(count, windows_, product.a_windows->elements.data());
+    if (type != ElementType::F32) pair_up_a({windows_, type}, count);
+  }
+
+  void provide(Panels& panels, Span m, Span k) {
+    if (windows_) {
+      panels.a = windows_;
+      panels.row_starts = &product_.a_windows->row_starts[m.first];
+      panels.run_starts = &product_.a_windows->run_starts[k.first / Windows::kRun];
+      return;
+    }
+    const Matrix panel{memory(m.padded() * k.padded()), type_, MatrixLayout::row_major(k.padded())};
+    const int64_t count = widen(panel, product_.a.from(m.first, k.first), m.size, k.size);
+    if (product_.hf32.mantissa_bits) round_to_hf32(panel, count, product_.hf32);
+    if (product_.a_scales) scale_a(panel, product_, m, k);
+    if (type_ != ElementType::F32) pair_up_a(panel, count);
+    for (int64_t row = 0; row < m.padded(); ++row) row_starts_[row] = panel.layout.rows(row);
+    for (int64_t run = 0; run < panels.runs; ++run) run_starts_[run] = run * Windows::kRun;
+    panels.a = panel.data;
+    panels.row_starts = row_starts_;
+    panels.run_starts = run_starts_;
+  }
+
+ private:
+  std::byte* memory(int64_t count) const {
+    thread_local Scratch scratch;
+    return scratch.get(round_up(bytes_of(type_, count), kFractalBytes));
+  }
+
+  const Product& product_;
+  ElementType type_;
+  std::byte* windows_ = nullptr;
+  int32_t row_starts_[kPanelM], run_starts_[kLongestLineBytes / sizeof(int16_t) / Windows::kRun];
+};
+
+const std::byte* panel_of_b(const Product& product, ElementType type, Span k, Span n) {
+  thread_local Scratch scratch;
+  const Matrix panel{scratch.get(bytes_of(type, k.padded() * n.padded())), type,
+                     MatrixLayout::strips(kSumColumns, kSumColumns * k.padded())};
+  const Matrix source = product.b.from(k.first, n.first);
+  const bool is_in_fractals = bits_of(source.type) == 16 && source.layout.rows.step == 1 &&
+                              source.layout.columns.step == kFractalRows;
+  if (is_in_fractals && k.size == k.padded() && n.size == n.padded()) {
+    transpose_fractals(panel, source, k.size, n.size);
+    return panel.data;
+  }
+  const int64_t count = widen(panel, source, k.size, n.size);
+  if (product.hf32.mantissa_bits) round_to_hf32(panel, count, product.hf32);
+  if (product.b_scales) scale_b(panel, product, k, n);
+  if (type != ElementType::F32) pair_up_b(panel, count);
+  return panel.data;
 }
 
 }  // namespace
 
 void multiply(const Product& product, const Sums& sums) {
+  const ElementType type = panel_type(product);
+  const int64_t panel_k =
+      product.k * bytes_of(type) <= kLongestLineBytes ? product.k : kPanelLineBytes / bytes_of(type);
+  LeftPanels left(product, type);
   for (int64_t n0 = 0; n0 < product.n; n0 += kPanelN) {
     const Span n(n0, kPanelN, product.n);
     uint32_t first_row[kPanelN];
@@ -111,13 +166,17 @@ void multiply(const Product& product, const Sums& sums) {
     if (starts_afresh) std::fill_n(first_row, n.padded(), 0);
     if (product.bias) std::memcpy(first_row, product.bias + 4 * n0, 4 * n.size);
 
-    for (int64_t k0 = 0; k0 < product.k; k0 += kPanelK) {
-      const Span k(k0, kPanelK, product.k);
-      const float* b = widen_b(product, k, n);
+    for (int64_t k0 = 0; k0 < product.k; k0 += panel_k) {
+      const Span k(k0, panel_k, product.k);
+      Panels panels{.type = type,
+                    .b = panel_of_b(product, type, k, n),
+                    .n = n.size,
+                    .runs = k.padded() / Windows::kRun};
       for (int64_t m0 = 0; m0 < product.m; m0 += kPanelM) {
         const Span m(m0, kPanelM, product.m);
-        multiply_panels({widen_a(product, m, k), b, m.size, n.size, k.size, kFractalRows * k.padded()},
-                        sums.from(m0, n0),
+        panels.m = m.size;
+        left.provide(panels, m, k);
+        multiply_panels(panels, sums.from(m0, n0),
                         starts_afresh && k0 == 0 ? reinterpret_cast<std::byte*>(first_row) : nullptr);
       }
     }

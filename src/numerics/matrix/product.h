@@ -2,6 +2,8 @@
 
 // The cube's arithmetic, shared by Mmad and the Matmul object.
 
+#include <vector>
+
 #include "belay/numerics/rounding.h"
 #include "numerics/matrix/matrix.h"
 
@@ -31,6 +33,16 @@ struct Hf32 {
   bool ties_to_even = true;
 };
 
+// A matrix whose rows share their elements, as the windows of a convolution do. Each row is made of runs, and
+// run j of row i starts at element row_starts[i] + run_starts[j].
+struct Windows {
+  static constexpr int64_t kRun = 16;
+
+  std::vector<std::byte> elements;
+  std::vector<int32_t> row_starts;  // For whole fractals of rows.
+  std::vector<int32_t> run_starts;
+};
+
 struct Product {
   int64_t m, n, k;
   Matrix a, b;                // m by k, and k by n.
@@ -38,6 +50,7 @@ struct Product {
   const std::byte* bias;      // If set, the sums start from these n values of their own type.
   bool accumulates;           // Otherwise they start from what they hold, or from zero.
   Hf32 hf32;
+  const Windows* a_windows;  // If set, they hold the elements of a, which has 8 or 16 bits and no scales.
 };
 
 // Adds the products in order of k, so a result does not depend on how its sum was cut into calls. The sums

@@ -28,8 +28,10 @@ BELAY_API void Cast(S& dstReg, V& srcReg, MaskReg& mask) {
   constexpr belay::Rounding kRounding = std::is_same_v<Element<S>, float8_e8m0_t>
                                             ? belay::Rounding::Truncate
                                             : belay::rounding_of(trait.roundMode);
-  convert_as_set<static_cast<int>(trait.layoutMode), kRounding, merges<trait.mrgMode>()>(
-      dstReg, srcReg, mask, trait.satMode == SatMode::SAT);
+  // A trait is often a static local of a template. Reading one at run time crashes clang's code generator.
+  constexpr bool kSaturates = trait.satMode == SatMode::SAT;
+  convert_as_set<static_cast<int>(trait.layoutMode), kRounding, merges<trait.mrgMode>()>(dstReg, srcReg, mask,
+                                                                                         kSaturates);
 }
 
 template <class T = DefaultType, RoundMode roundMode = RoundMode::CAST_NONE,
