@@ -41,6 +41,7 @@ jobs:
         env:
           ARCH: ${{ matrix.arch }}
         run: |
+          # shellcheck source=/dev/null
           source ~/belay/set_env.sh
           cmake -B build -DCMAKE_ASC_ARCHITECTURES="$ARCH"
           cmake --build build --parallel

@@ -13,5 +13,6 @@ cmake --install package --prefix "$toolkit"
 
 ln -sfn ../.. "$toolkit/llvm"
 ln -s ../opt/belay/bin/belay "$PREFIX/bin/belay"
+install "$RECIPE_DIR/ld" "$toolkit/bin/ld"
 install -D -m 644 "$RECIPE_DIR/activate.sh" "$PREFIX/etc/conda/activate.d/belay.sh"
 install -D -m 644 "$RECIPE_DIR/deactivate.sh" "$PREFIX/etc/conda/deactivate.d/belay.sh"

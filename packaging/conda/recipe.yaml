@@ -8,7 +8,10 @@ source:
   path: ../..
 
 build:
-  script: build.sh
+  script:
+    file: build.sh
+    env:
+      CMAKE_CXX_COMPILER_LAUNCHER: ${{ env.get("CMAKE_CXX_COMPILER_LAUNCHER", default="") }}
   dynamic_linking:
     # PyTorch is optional: only the binding needs its libraries.
     missing_dso_allowlist: ["**"]
@@ -29,6 +32,7 @@ requirements:
     - nlohmann_json
     - cli11
     - fmt
+    - ucx
     - python 3.13.*
     - pytorch-cpu 2.14.*
   run:
@@ -41,7 +45,8 @@ requirements:
     - numpy
     - ml_dtypes
   run_constraints:
-    - pytorch 2.14.*
+    # The binding serves the release that it was built for.
+    - ${{ pin_compatible('pytorch', lower_bound='x.x.x', upper_bound='x.x.x') }}
   ignore_run_exports:
     by_name: [pytorch, libtorch, python_abi]
 
@@ -50,6 +55,8 @@ tests:
       - belay --version
       - echo '__global__ void k() {} int main() { k<<<2>>>(); }' > empty.asc
       - belay run empty.asc
+      - belay new scaled_add
+      - belay test scaled_add --soc ascend910b --dtype float32
 
 about:
   summary: Builds, runs and checks Ascend C operators on an ordinary Linux computer
