@@ -18,9 +18,9 @@ Subcommand::Action define_new(CLI::App& app) {
   const auto kind = std::make_shared<std::string>("elementwise");
   app.add_option("name", *folder, "The folder to make. Its name is the operator's: scaled_add or ScaledAdd")
       ->required();
-  app.add_option("--kind", *kind, "Whether the inputs have one shape, or are broadcast")
-      ->check(CLI::IsMember({"elementwise", "broadcast"}))
-      ->capture_default_str();
+  app.add_option("--kind", *kind, "elementwise (the default), whose inputs have one shape, or broadcast")
+      ->type_name("KIND")
+      ->check(CLI::IsMember({"elementwise", "broadcast"}));
   return [folder, kind] {
     const std::string type = write_new_package(*folder, *kind);
     fmt::print("Wrote the operator {} into {}. `belay test` on that folder verifies it.\n", type, *folder);

@@ -5,7 +5,7 @@
 
 namespace belay {
 
-// Adds a subcommand to `belay`. Each has a file of its own, with one of these at namespace scope.
+// Adds a subcommand to `belay`. Define one at namespace scope.
 struct Subcommand {
   // Runs once the options are parsed, and returns the exit status. It may throw an Error.
   using Action = std::function<int()>;

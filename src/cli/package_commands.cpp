@@ -27,18 +27,23 @@ int build(const BuildRequest& request) {
   return 0;
 }
 
-const Subcommand kBuild(
-    "build", "Build and install a folder that has op_host/ and op_kernel/", [](CLI::App& app) {
-      const auto request = std::make_shared<BuildRequest>();
-      app.add_option("folder", request->folder)->required()->check(CLI::ExistingDirectory);
-      app.add_option("--soc", request->soc, "The chip to build for; by default, those that the OpDefs name");
-      app.add_option("--vendor", request->vendor, "The package's name; by default, the folder's");
-      app.add_option("--install-path", request->install_root,
-                     "Install under this folder, not in the toolkit");
-      app.add_option("-D", request->macros, "Define a macro")->allow_extra_args(false);
-      app.add_option("-I", request->include_folders, "Search a folder for headers")->allow_extra_args(false);
-      return Subcommand::Action([request] { return build(*request); });
-    });
+Subcommand::Action define_build(CLI::App& app) {
+  const auto request = std::make_shared<BuildRequest>();
+  app.add_option("folder", request->folder, "The package's sources")
+      ->required()
+      ->check(CLI::ExistingDirectory);
+  app.add_option("--soc", request->soc, "The chip to build for; by default, those that the OpDefs name")
+      ->type_name("NAME");
+  app.add_option("--vendor", request->vendor, "The package's name; by default, the folder's")
+      ->type_name("NAME");
+  app.add_option("--install-path", request->install_root, "Install under this folder, not in the toolkit")
+      ->type_name("FOLDER");
+  app.add_option("-D", request->macros, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  app.add_option("-I", request->include_folders, "Search a folder for headers")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false);
+  return [request] { return build(*request); };
+}
 
 // Each line has four fields between tabs: "unit", "file" or "option", and those of a KernelRule.
 KernelRules read_rules(const fs::path& file) {
@@ -82,23 +87,26 @@ int run_step(const Step& step) {
   return 0;
 }
 
+Subcommand::Action define_step(CLI::App& app) {
+  const auto step = std::make_shared<Step>();
+  app.group("");  // Users have no need to see it listed.
+  app.add_option("step", step->name,
+                 "bundle RULES SOURCE: pack the kernels into a C++ file\n"
+                 "stamp TREE: mark a vendor tree with the package format\n"
+                 "check LIBRARY: compile one variant of each kernel\n"
+                 "archive TREE INSTALLER: write the .run file\n"
+                 "install TREE [ROOT]: install a vendor tree\n"
+                 "serve TREE: run the calls that `belay test` sends")
+      ->required()
+      ->check(CLI::IsMember({"bundle", "stamp", "check", "archive", "install", "serve"}));
+  app.add_option("input", step->input)->required();
+  app.add_option("output", step->output);
+  return [step] { return run_step(*step); };
+}
+
+const Subcommand kBuild("build", "Build and install a folder that has op_host/ and op_kernel/", define_build);
 const Subcommand kPackage("package", "One step of packaging, as the npu_op_* CMake functions run them",
-                          [](CLI::App& app) {
-                            const auto step = std::make_shared<Step>();
-                            app.add_option("step", step->name,
-                                           "bundle RULES SOURCE: pack the kernels into a C++ file\n"
-                                           "stamp TREE: mark a vendor tree with the package format\n"
-                                           "check LIBRARY: compile one variant of each kernel\n"
-                                           "archive TREE INSTALLER: write the .run file\n"
-                                           "install TREE [ROOT]: install a vendor tree\n"
-                                           "serve TREE: run the calls that `belay test` sends")
-                                ->required()
-                                ->check(CLI::IsMember(
-                                    {"bundle", "stamp", "check", "archive", "install", "serve"}));
-                            app.add_option("input", step->input)->required();
-                            app.add_option("output", step->output);
-                            return Subcommand::Action([step] { return run_step(*step); });
-                          });
+                          define_step);
 
 }  // namespace
 }  // namespace belay

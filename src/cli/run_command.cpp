@@ -1,9 +1,13 @@
 #include <unistd.h>
 
+#include <cstring>
+#include <fstream>
+
 #include "check/run_summary.h"
 #include "cli/commands.h"
-#include "cli/ranks.h"
+#include "cli/programs.h"
 #include "compiler/compile.h"
+#include "support/files.h"
 #include "support/settings.h"
 
 namespace belay {
@@ -33,6 +37,18 @@ void export_path(const char* name, const std::string& path) {
   if (!path.empty()) export_variable(name, fs::absolute(path));
 }
 
+// Checked before the program starts: had the option's value been forgotten, it would name the user's source.
+void export_output(const char* name, const std::string& path) {
+  if (path.empty()) return;
+  const fs::path file = output_path(path);
+  if (access(file.parent_path().c_str(), W_OK) != 0)
+    throw Error("cannot write '{}': {}", path, std::strerror(errno));
+  if (const int first = std::ifstream(file).get();
+      first != EOF && first != '{' && file.extension() != ".json")
+    throw Error("'{}' exists and is not JSON, so it is left as it is", path);
+  export_path(name, path);
+}
+
 bool is_source(const fs::path& file) {
   return file.extension() == ".asc" || file.extension() == ".cce" || file.extension() == ".cpp";
 }
@@ -54,8 +70,8 @@ int run(RunOptions options) {
   export_variable("BELAY_SOC", options.soc);
   export_variable("BELAY_CHECK", options.no_check ? "0" : "");
   export_variable("BELAY_THREADS", options.threads);
-  export_path("BELAY_REPORT", options.report);
-  export_path("BELAY_TRACE", options.trace);
+  export_output("BELAY_REPORT", options.report);
+  export_output("BELAY_TRACE", options.trace);
   export_path("BELAY_SUPPRESSIONS", options.suppressions);
   if (settings().soc) find_chip(settings().soc->c_str());
 
@@ -67,7 +83,7 @@ int run(RunOptions options) {
   options.arguments.insert(options.arguments.begin(), options.program);
   RunSummary summary;
   return summary.finish(options.ranks ? run_ranks(options.arguments, *options.ranks)
-                                      : run_attached(options.arguments));
+                                      : run_program(options.arguments));
 }
 
 void add_compiler_options(CLI::App& app, Command& compiler) {
@@ -98,7 +114,8 @@ Subcommand::Action define(CLI::App& app) {
   app.add_option("-n", options->ranks, "Start this many ranks of one job")->type_name("RANKS");
   add_compiler_options(app, options->compiler);
   app.add_option("program", options->program, "The source file, or the command")->required();
-  app.add_option("arguments", options->arguments, "The program's own arguments");
+  app.add_option("arguments", options->arguments,
+                 "The program's own arguments, after -- if one starts with a dash");
   return [options] { return run(*options); };
 }
 

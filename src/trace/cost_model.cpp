@@ -30,15 +30,14 @@ CostModel::CostModel(const Launch& launch) {
 }
 
 Cycles CostModel::duration(const Instruction& instruction) const {
-  if (instruction.multiply_adds > 0)
-    return kLocalStartCycles + ceil_div(instruction.multiply_adds, kMultiplyAddsPerCycle);
   uint64_t global = 0, local = 0;
   for (const Operand& operand : instruction) {
     uint64_t& longest = operand.region.space == Space::Global ? global : local;
     longest = std::max(longest, operand.footprint.length);
   }
-  if (global > 0) return kGlobalStartCycles + ceil_div(global, global_bytes_per_cycle_);
-  return kLocalStartCycles + ceil_div(local, kLocalBytesPerCycle);
+  const Cycles product = ceil_div(instruction.multiply_adds, kMultiplyAddsPerCycle);
+  if (global > 0) return kGlobalStartCycles + std::max(product, ceil_div(global, global_bytes_per_cycle_));
+  return kLocalStartCycles + (product > 0 ? product : ceil_div(local, kLocalBytesPerCycle));
 }
 
 }  // namespace belay

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "support/error.h"
 #include "support/source_location.h"
@@ -14,10 +15,26 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kVersion = 1;
-// Tracks are shown in the order in which data flows.
-constexpr Pipe kTrackOrder[] = {Pipe::S, Pipe::MTE2, Pipe::MTE1, Pipe::M, Pipe::V, Pipe::FIX, Pipe::MTE3};
 
-int thread_of(Pipe pipe) { return static_cast<int>(std::ranges::find(kTrackOrder, pipe) - kTrackOrder) + 1; }
+// A core's tracks: its kernels, its pipes in the order in which data flows, and then the same pipes' waits.
+// Viewers choose colours themselves, so waits among the work would hide it.
+constexpr std::pair<Pipe, const char*> kPipeTracks[] = {
+    {Pipe::S, "scalar"},          {Pipe::MTE2, "copy in"}, {Pipe::MTE1, "L1 to L0"}, {Pipe::M, "matrix"},
+    {Pipe::FIX, "copy from L0C"}, {Pipe::V, "vector"},     {Pipe::MTE3, "copy out"}};
+constexpr int kTracksPerCore = 1 + 2 * std::size(kPipeTracks);
+
+// The track's place within its core, and its name.
+std::pair<int, std::string> track_of(const Span& span) {
+  const auto* entry = std::ranges::find(kPipeTracks, span.pipe, &std::pair<Pipe, const char*>::first);
+  return {1 + (entry - kPipeTracks) + (span.is_wait ? std::ssize(kPipeTracks) : 0),
+          fmt::format("{} ({})", name_of(span.pipe), span.is_wait ? "waits" : entry->second)};
+}
+
+// Perfetto sorts cores by name, and puts an id of its own after it.
+std::string title_of(std::string_view core) {
+  const size_t number = core.rfind(' ') + 1;
+  return fmt::format("[{}{:0>2}]", core.substr(0, number), core.substr(number));
+}
 
 // Viewers count in whole nanoseconds. Rounding both ends alike keeps neighbouring spans from overlapping.
 uint64_t nanoseconds(Cycles cycles) {
@@ -52,13 +69,13 @@ void Trace::add(const LaunchTimeline& launch) {
     const CoreTimeline& core = launch.cores[index];
     if (core.spans.empty()) continue;
     const std::string& name = launch.cores[index % launch.places].name;
-    const uint32_t track = tracks_.try_emplace(name, tracks_.size() + 1).first->second;
+    const uint32_t number = cores_.try_emplace(name, cores_.size() + 1).first->second;
+    runs_.push_back({launch.kernel, number, end_ + core.start, core.duration});
     for (Span span : core.spans) {
       span.start += end_ + core.start;
-      spans_.push_back({span, track, 0});
+      spans_.push_back({span, number, 0});
     }
   }
-  if (spans_.size() > first) launches_.push_back({launch.kernel, end_, launch.duration});
   label_spans(first);
   end_ += launch.duration;
   omitted_spans_ += launch.omitted_spans;
@@ -74,7 +91,7 @@ void Trace::add(const LaunchTimeline& launch) {
 void Trace::label_spans(size_t first) {
   const size_t known = labels_.size();
   std::vector<const void*> sites;
-  for (auto& [span, track, label] : std::span(spans_).subspan(first)) {
+  for (auto& [span, core, label] : std::span(spans_).subspan(first)) {
     const auto [entry, is_new] = label_numbers_.try_emplace({span.site, span.api}, labels_.size());
     label = entry->second;
     if (!is_new) continue;
@@ -88,7 +105,7 @@ void Trace::label_spans(size_t first) {
   }
 }
 
-std::string Trace::to_json() const {
+std::string Trace::totals_as_json() const {
   Json about{{"version", kVersion},
              {"times", "estimated by a cost model, not measured"},
              {"omitted_spans", omitted_spans_},
@@ -109,30 +126,39 @@ std::string Trace::to_json() const {
                                 {"busiest_pipe", name_of(busiest_pipe(totals.usage))},
                                 {"balance", totals.balance}};
   }
+  return dump(about);
+}
+
+// To a viewer a core is a process, and a track is a thread.
+std::string Trace::to_json() const {
   std::string text =
-      fmt::format("{{\"displayTimeUnit\":\"ns\",\n\"otherData\":{},\n\"traceEvents\":[\n", dump(about));
-  const auto add_event = [&](const Json& event) { text += dump(event) + ",\n"; };
-  // Process 0 is special to some viewers, so the launches come after the cores and are sorted first.
-  const uint32_t launch_track = tracks_.size() + 1;
-  for (const auto& [name, track] : tracks_) {
-    add_event(metadata("process_name", track, 0, {{"name", name}}));
-    add_event(metadata("process_sort_index", track, 0, {{"sort_index", track}}));
-  }
-  for (const auto& [kernel, start, duration] : launches_)
-    add_event(slice(kernel, launch_track, launch_track * 8, start, start + duration));
+      fmt::format("{{\"displayTimeUnit\":\"ns\",\n\"otherData\":{},\n\"traceEvents\":[", totals_as_json());
+  const char* separator = "\n";
+  const auto add_event = [&](const Json& event) { text += std::exchange(separator, ",\n") + dump(event); };
   std::set<int> threads;
-  for (const auto& [span, track, label] : spans_) {
-    const int thread = static_cast<int>(track) * 8 + thread_of(span.pipe);
+  const auto thread_for = [&](uint32_t core, const std::pair<int, std::string>& track) {
+    const int thread = static_cast<int>(core) * kTracksPerCore + track.first;
     if (threads.insert(thread).second)
-      add_event(metadata("thread_name", track, thread, {{"name", name_of(span.pipe)}}));
+      add_event(metadata("thread_name", core, thread, {{"name", track.second}}));
+    return thread;
+  };
+
+  for (const auto& [name, core] : cores_) {
+    add_event(metadata("process_name", core, 0, {{"name", title_of(name)}}));
+    add_event(metadata("process_sort_index", core, 0, {{"sort_index", core}}));
+  }
+  for (const auto& [kernel, core, start, duration] : runs_)
+    add_event(
+        slice(kernel, core, thread_for(core, {0, "kernel (estimated times)"}), start, start + duration));
+  for (const auto& [span, core, label] : spans_) {
     const auto& [api, place] = labels_[label];
-    Json event = slice(span.is_wait ? "wait: " + api : api, track, thread, span.start, span.end());
+    Json event = slice(span.is_wait ? "wait: " + api : api, core, thread_for(core, track_of(span)),
+                       span.start, span.end());
     event["args"] = {{"source", place}};
     if (!span.is_wait) event["args"]["bytes"] = span.bytes;
     add_event(event);
   }
-  return text + dump(metadata("process_name", launch_track, 0, {{"name", "kernels (estimated times)"}})) +
-         "\n]}\n";
+  return text + "\n]}\n";
 }
 
 std::string Trace::summary() const {

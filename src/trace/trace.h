@@ -14,7 +14,7 @@ class Trace {
 
   // How many spans the next launch may keep: half of what is left, so that later kernels are seen too.
   uint64_t allowance() const {
-    return (kMostSpans - std::min<uint64_t>(kMostSpans, spans_.size() + launches_.size())) / 2;
+    return (kMostSpans - std::min<uint64_t>(kMostSpans, spans_.size() + runs_.size())) / 2;
   }
   void add(const LaunchTimeline& launch);
 
@@ -29,11 +29,13 @@ class Trace {
   };
   struct PlacedSpan {
     Span span;  // Timed from the start of the trace.
-    uint32_t track;
+    uint32_t core;
     uint32_t label;
   };
-  struct PlacedLaunch {
+  // One core's part in a launch.
+  struct Run {
     std::string kernel;
+    uint32_t core;
     Cycles start, duration;
   };
   struct KernelTotals {
@@ -44,14 +46,15 @@ class Trace {
   };
 
   void label_spans(size_t first);
+  std::string totals_as_json() const;
 
   Cycles end_ = 0;
   uint64_t omitted_spans_ = 0;
   std::vector<PlacedSpan> spans_;
-  std::vector<PlacedLaunch> launches_;
+  std::vector<Run> runs_;
   std::vector<Label> labels_;
   std::map<std::pair<const void*, const char*>, uint32_t> label_numbers_;
-  std::map<std::string, uint32_t> tracks_;  // By the core's name, numbered from 1.
+  std::map<std::string, uint32_t> cores_;  // Their numbers, from 1.
   std::map<std::string, KernelTotals> kernels_;
 };
 

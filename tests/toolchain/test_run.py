@@ -172,6 +172,10 @@ def test_a_command_gets_the_options_and_gives_its_status(project):
     assert "ascend950 0 5" in project.fail("belay", "run", *options, "--", "sh", "-c", script, status=3)
 
 
+def test_a_fatal_signal_is_named(project):
+    assert "Segmentation fault" in project.fail("belay", "run", "--", "sh", "-c", "kill -SEGV $$", status=139)
+
+
 def test_a_kernels_assert_survives_the_system_header(project):
     source = '#include <cassert>\n#include "kernel_operator.h"\n' + STORE.replace(
         "*out =", 'assert(!out, "no"); *out ='
@@ -222,7 +226,11 @@ def test_a_kernel_called_as_a_function_is_refused(project):
         ("belay run --soc Ascend123 empty.asc", 1, "Ascend910B1"),
         ("belay run --threads 0 empty.asc", 1, "whole number"),
         ("belay run --fast empty.asc", 2, "--fast"),
-        ("belay walk", 2, "walk"),
+        ("belay run --trace harness.h empty.asc", 1, "'harness.h' exists and is not JSON"),
+        ("belay run --report harness.h -- 64", 1, "'harness.h' exists and is not JSON"),
+        ("belay run --trace absent/t.json empty.asc", 1, "cannot write 'absent/t.json': No such file"),
+        ("belay run -n 2 false", 1, "rank 1 failed: status 1"),
+        ("belay walk", 2, "'walk' is not a command"),
         ("bisheng empty.asc", 1, "--npu-arch=dav-2201"),
         ("bisheng empty.asc --npu-arch=dav-2002", 1, "unsupported architecture 'dav-2002'"),
         ("bisheng empty.asc --npu-arch=dav-2201 --run-mode=gpu", 1, "npu, cpu or sim"),

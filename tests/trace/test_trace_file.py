@@ -22,7 +22,8 @@ def test_trace_has_a_track_for_each_core_and_pipe_with_source_lines(tmp_path):
 
     events = trace["traceEvents"]
     pipes = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
-    assert sorted(pipes.values()) == sorted(["MTE2", "V", "MTE3"] * 8)
+    work = ["kernel (estimated times)", "MTE2 (copy in)", "V (vector)", "MTE3 (copy out)"]
+    assert [pipes[track] for track in sorted(pipes)] == [*work, "V (waits)", "MTE3 (waits)"] * 8
     tracks = defaultdict(list)
     for event in events:
         if event["ph"] == "X" and event["tid"] in pipes:
@@ -32,5 +33,10 @@ def test_trace_has_a_track_for_each_core_and_pipe_with_source_lines(tmp_path):
 
     line = next(n for n, text in enumerate(ADD.read_text().splitlines(), 1) if "Add(z_tile" in text)
     assert [e["args"]["source"] for e in events if e["name"] == "Add"] == [f"add.asc:{line}"] * 64
-    assert any(e["name"] == "wait: DeQue" for e in events)
+    assert any(e["name"] == "wait: DeQue" and pipes[e["tid"]] == "V (waits)" for e in events)
     assert trace_of(tmp_path, threads=1)[0] == trace
+
+
+def test_each_rank_writes_a_trace_of_its_own(tmp_path):
+    subprocess.run(["belay", "run", "-n", "2", "--trace", tmp_path / "job.json", ADD], check=True)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["job.rank0.json", "job.rank1.json"]
