@@ -40,6 +40,7 @@
 #include "adv_api/kernel_api.h"
 
 #if __NPU_ARCH__ == 3510
+#include "basic_api/cube_bit_modes.h"
 #include "basic_api/reg_compute/kernel_reg_compute_intf.h"
 #include "cce/register_builtins.h"
 #include "simt_api/cpp/kernel_simt_intf.h"

@@ -90,14 +90,18 @@ Definedness::Origin Definedness::origin_of(const Call& call, const Touch& touch,
 }
 
 // Where the flow is unknown, undefined padding may never reach the result. A source that is undefined
-// throughout must, except in a vector instruction, which may choose between its sources.
+// throughout must, as must what an atomic result is added to, except in a vector instruction, which may
+// choose between its sources.
 bool Definedness::all_depends_on_undefined(const Instruction& instruction,
                                            std::span<const Touch> touches) const {
   int sources = 0, undefined = 0;
   for (const Touch& touch : touches) {
     if (!touch.operand->is_read()) continue;
     ++sources;
-    undefined += !touch.is_global && !defined_.intersects(touch.hull);
+    undefined += touch.is_global
+                     ? touch.operand->access == Access::Atomic && is_unwritten_word(touch.hull.begin) &&
+                           is_unwritten_word(touch.hull.end - 1)
+                     : !defined_.intersects(touch.hull);
   }
   return instruction.pipe == Pipe::V ? undefined == sources : undefined > 0;
 }

@@ -29,10 +29,14 @@ struct Steps {
   LocalTensor<T> a2 = at<T>(TPosition::A2), b2 = at<T>(TPosition::B2);
   LocalTensor<Sum> sums = at<Sum>(TPosition::CO1);
 
-  void load() {
+  void load_l1() {
     DataCopy(a1, global(a), Nd2NzParams(1, kM, kK, 0, kK, kRows, 1, 0));
     DataCopy(b1, global(b), Nd2NzParams(1, kK, kN, 0, kN, kDepth, 1, 0));
     settle();
+  }
+
+  void load() {
+    load_l1();
     constexpr uint8_t kNoPads[4] = {};
     LoadData(a2, a1,
              LoadData3DParamsV2<T>(kNoPads, 1, kRows, kDepth, round_up(kK, kC0), kRows, 0, 0, 1, 1, 1, 1, 1,
@@ -98,6 +102,54 @@ TEST(Cube, DrainsByTheOlderParameters) {
   params.dstStride = kN;
   params.nz2ndParams = {.nz2ndEn = true, .originalNSize = kN};
   run_kernel({}, [&] { steps.compute(), Fixpipe(global(c), steps.sums, params); });
+  EXPECT_EQ(as_doubles(c), steps.expected);
+}
+
+TEST(Cube, MultipliesByTheBuiltInInstructions) {
+  Steps<half> steps;
+  std::vector<float> c(kM * kN);
+  run_kernel({}, [&] {
+    constexpr int kDepth = Steps<half>::kDepth;
+    const auto address = [](uintptr_t elements) { return reinterpret_cast<half*>(2 * elements); };
+    copy_gm_to_cbuf_multi_nd2nz_b16(address(0), steps.a.data(), 0, 1, kM, kK, 0, kK, kRows, 1, 0);
+    copy_gm_to_cbuf_multi_nd2nz_b16(address(4096), steps.b.data(), 0, 1, kK, kN, 0, kN, kDepth, 1, 0);
+    settle();
+    for (int m = 0; m < kRows; m += 16)
+      load_cbuf_to_ca(address(m * kDepth), address(m * 16), 0, kDepth / 16, kRows / 16, 0, 0, false, inc);
+    for (int k = 0; k < kDepth; k += 16)
+      load_cbuf_to_cb_transpose(address(k * 64), address(4096 + k * 16), 0, 4, kDepth / 16, 0, inc, 0);
+    settle();
+    auto* sums = reinterpret_cast<float*>(address(0));
+    mad(sums, address(0), address(0), kM, kK, kN, 3, false, false, true);
+    set_nd_para(1);
+    copy_matrix_cc_to_gm(c.data(), sums, 0, kN, kM, kN, kRows, 3, NoQuant, 0, false, true);
+  });
+  EXPECT_EQ(as_doubles(c), steps.expected);
+}
+#else
+TEST(Cube, MultipliesByPackedParameters) {
+  Steps<half> steps;
+  std::vector<float> c(kM * kN);
+  run_kernel({}, [&] {
+    constexpr int kDepth = Steps<half>::kDepth;
+    steps.load_l1();
+    SetFMatrixBitModeParams image;
+    image.SetL1H(1);
+    image.SetL1W(kRows);
+    SetFmatrix(image, FmatrixMode::FMATRIX_LEFT);
+    Load3DBitModeParam left;
+    left.SetConfig0(kRows << 16 | kDepth);
+    left.SetConfig1(uint64_t{kDepth} << 48 | 0x10'1010'1041);
+    LoadData<TPosition::A2, TPosition::A1>(steps.a2, steps.a1, left);
+    const Load2DBitModeParam right(LoadData2DParamsV2(0, 0, kDepth / 16, 4, kDepth / 16, 4, true, 0));
+    LoadData<TPosition::B2, TPosition::B1>(steps.b2, steps.b1, right);
+    settle();
+    MmadBitModeParams product(MmadParams(kM, 4095, kK, 0, false, true));
+    product.SetN(kN);
+    Mmad(steps.sums, steps.a2, steps.b2, product);
+    settle();
+    steps.store(c);
+  });
   EXPECT_EQ(as_doubles(c), steps.expected);
 }
 #endif

@@ -1,5 +1,6 @@
 #include "adv_api/matmul/matmul_intf.h"
 #include "matrices.h"
+#include "runtime/memory.h"
 #include "support/run_kernel.h"
 
 namespace belay::testing {
@@ -152,6 +153,77 @@ TEST_F(MatmulTest, ACallbackLoadsEachBlock) {
   });
   EXPECT_EQ(as_doubles(c), expected);
 }
+
+void store_block_of_c(const void* c, const LocalTensor<int8_t>& l0c, const void* described, uint64_t,
+                      uint64_t) {
+  const auto& block = *static_cast<const DataCopyOutParams*>(described);
+  const uint16_t rows = block.burstLen / 2;
+  GlobalTensor<float> to;
+  to.SetGlobalBuffer(static_cast<float*>(const_cast<void*>(c)));
+  Fixpipe(to, l0c.ReinterpretCast<float>(),
+          FixpipeParamsV220(block.oriNSize, rows, round_up(rows, 16), block.dstStride, false));
+}
+
+TEST_F(MatmulTest, CallbacksUseTheCubeForAVectorCore) {
+  run_kernel(kMixed, [&] {
+    Matmul<Halves, Halves, Floats, Floats, CFG_NORM, MatmulCallBackFunc<store_block_of_c, load_block_of_a>>
+        mm;
+    REGIST_MATMUL_OBJ(nullptr, nullptr, mm);
+    prepare(mm);
+    mm.SetUserDefInfo(kK);
+    mm.IterateAll(global(c));
+  });
+  EXPECT_EQ(as_doubles(c), expected);
+}
+
+constexpr MatmulConfig kDualMaster = [] {
+  MatmulConfig config = CFG_NORM;
+  config.enableMixDualMaster = true;
+  return config;
+}();
+
+TEST_F(MatmulTest, WithTwoMastersBothCoresGoOnAndTheWorkIsDoneOnce) {
+  int finished = 0;
+  run_kernel(kMixed, [&] {
+    Matmul<Halves, Halves, Floats, Floats, kDualMaster> mm;
+    REGIST_MATMUL_OBJ(nullptr, nullptr, mm);
+    mm.SetTensorA(half(1));
+    prepare(mm);
+    mm.IterateAll(global(c), 1);
+    ++finished;
+  });
+  EXPECT_EQ(finished, 2);
+  EXPECT_EQ(as_doubles(c), expected);
+}
+
+TEST_F(MatmulTest, WarnsOfATranspositionThatTheTypeRulesOut) {
+  const auto faults = faults_of({}, [&] {
+    MatmulImpl<Halves, MatmulType<TPosition::GM, CubeFormat::ND, half>, Floats> mm;
+    prepare(mm);
+    mm.SetTensorB(global(b), true);
+    mm.IterateAll(global(c));
+  });
+  EXPECT_TRUE(reports(faults, Rule::BadParameter, "B is transposed"));
+}
+
+TEST_F(MatmulTest, ReportsAddingToAnOutputThatACubeKernelCannotClear) {
+  std::byte* memory = allocate_device(0, kM * kN * sizeof(float), Padding::Block);
+  GlobalTensor<float> fresh;
+  fresh.SetGlobalBuffer(reinterpret_cast<float*>(memory));
+  const auto faults = faults_of({}, [&] {
+    Fill(fresh, kM * kN, 0.F);
+    MatmulImpl<Halves, Halves, Floats> mm;
+    prepare(mm);
+    mm.IterateAll(fresh, 1);
+  });
+  free_device(memory);
+  ASSERT_EQ(faults.size(), 2);
+  EXPECT_TRUE(reports({faults[0]}, Rule::BadParameter, "without vector cores"));
+  EXPECT_TRUE(reports({faults[1]}, Rule::Uninitialized));
+}
+
+constexpr uint8_t kTilingBytes[sizeof(TCubeTiling)] = {3, 0, 0, 0, 1, 1};
+static_assert(convert_from_bytes<TCubeTiling>(kTilingBytes).M == 257);
 
 TEST_F(MatmulTest, NamesWhatIsWrong) {
   const auto faults_after = [&](auto step, uint32_t blocks = 1) {

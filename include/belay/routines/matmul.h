@@ -24,9 +24,11 @@ struct MatmulOperand {
   ElementType type;
   MatrixFormat format;
   BatchLayout batch_layout;
+  bool may_be_transposed = true;
   bool is_transposed = false;
   Region region = {};
-  uint64_t scalar = 0;  // Every element, if there is no region.
+  bool is_scalar = false;
+  uint64_t scalar = 0;  // Then every element.
   bool is_set = false;
 };
 
@@ -52,11 +54,13 @@ struct MatmulOptions {
   enum class Policy : uint8_t { All, UpperTriangle, LowerTriangle, HalfTheRowsEach, HalfTheColumnsEach };
 
   Policy policy;
-  bool is_client;      // On the card a vector core would ask its cube core for the work.
-  bool is_shared;      // The vector cores of a block ask for one product together.
-  bool yields_each_k;  // A step covers one block along k, and not all.
-  bool splits_strips;  // Float results in strips are 8 wide.
+  bool is_client;       // On the card a vector core would ask its cube core for the work.
+  bool is_dual_master;  // The cube core runs the kernel's own code, and does not only serve.
+  bool is_shared;       // The vector cores of a block ask for one product together.
+  bool yields_each_k;   // A step covers one block along k, and not all.
+  bool splits_strips;   // Float results in strips are 8 wide.
   bool has_relu;
+  bool takes_bias;
   bool has_bias_per_batch;
 };
 

@@ -106,11 +106,12 @@ BELAY_API void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
 template <class T>
 BELAY_API void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                      const LoadData2dTransposeParams& params) {
-  constexpr int64_t square = belay::fractals_in_square(belay::cube_type_of<T>);
+  constexpr belay::ElementType kType = belay::cube_type_of<T>;
   belay::load_transposed_squares(
-      "LoadDataWithTranspose", belay::region_of(dst), belay::region_of(src), belay::cube_type_of<T>,
-      {params.startIndex * square, params.repeatTimes,
-       params.srcStride * (params.addrMode ? -square : square), params.dstGap + 1, 1, params.dstFracGap + 1});
+      "LoadDataWithTranspose", belay::region_of(dst), belay::region_of(src), kType,
+      belay::line_of_squares(kType, params.startIndex, params.repeatTimes,
+                             params.addrMode ? -params.srcStride : params.srcStride, params.dstGap,
+                             params.dstFracGap));
 }
 
 template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = PrimT<T>,

@@ -249,4 +249,13 @@ BELAY_API void SetFixPipeConfig(const LocalTensor<T>& /*reluPre*/, const LocalTe
   SetFixPipeConfig(quantPre, isUnitFlag);
 }
 
+// Two of the vendor's inner functions, which operators call too.
+template <class T>
+BELAY_API void SetFixPipeConfigImpl(const LocalTensor<T>& preData, bool isUnitFlag = false) {
+  SetFixPipeConfig(preData, isUnitFlag);
+}
+#if __NPU_ARCH__ == 2201
+BELAY_API void SetNdParaImpl(uint64_t config) { set_nd_para(config); }
+#endif
+
 }  // namespace AscendC

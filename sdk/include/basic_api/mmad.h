@@ -32,11 +32,8 @@ BELAY_API void mmad(const Call& call, const AscendC::LocalTensor<T>& dst, const 
                 "this chip's cube does not multiply these two types");
   static_assert(cube_type_of<T> == sum_type(left),
                 "dst must be int32_t for integer factors, and float for others");
-  using Start = Multiplication::Start;
   const bool has_bias = bias ? bias->space != Space::L0C : params.cmatrixSource;
-  const Start start = params.cmatrixInitVal && !params.isBias ? Start::Zero
-                      : has_bias                              ? Start::Bias
-                                                              : Start::Sums;
+  const auto start = start_of(params.cmatrixInitVal && !params.isBias, has_bias);
 #if __NPU_ARCH__ == 3510
   const bool is_gemv = !params.disableGemv;
 #else

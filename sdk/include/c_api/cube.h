@@ -90,14 +90,9 @@ BELAY_C_UNFOLD(asc_copy_l12l0b, L0B)
   BELAY_API void name(C* c_matrix, const A* a_matrix, const B* b_matrix, uint16_t m, uint16_t k, uint16_t n, \
                       uint8_t unit_flag, bool option, bool c_matrix_source, bool c_matrix_init_val) {        \
     using namespace belay;                                                                                   \
-    using Start = Multiplication::Start;                                                                     \
-    const Call call(#name);                                                                                  \
-    const Start start = c_matrix_init_val ? Start::Zero : c_matrix_source ? Start::Bias : Start::Sums;       \
-    multiply_fractals(call, local_region(call, Space::L0C, c_matrix),                                        \
-                      {local_region(call, Space::L0A, a_matrix), left_type},                                 \
-                      {local_region(call, Space::L0B, b_matrix), right_type}, nullptr,                       \
-                      {m, n, k, start, Multiplication::Kind::kind, UnitFlag{unit_flag},                      \
-                       __NPU_ARCH__ == 2201 && option, __NPU_ARCH__ == 2201 || !option});                    \
+    multiply_at(#name, c_matrix, a_matrix, left_type, b_matrix, right_type,                                  \
+                {m, n, k, start_of(c_matrix_init_val, c_matrix_source), Multiplication::Kind::kind,          \
+                 UnitFlag{unit_flag}, __NPU_ARCH__ == 2201 && option, __NPU_ARCH__ == 2201 || !option});     \
   }                                                                                                          \
   BELAY_C_WAITING(name)
 BELAY_C_MMAD(asc_mmad, Plain, element_type_of<A>, element_type_of<B>)
@@ -121,35 +116,6 @@ BELAY_API void asc_set_l0c2gm_config(uint64_t /*relu_pre*/, uint64_t quant_pre, 
   belay::drain_registers(call).column_scales = quant_pre * 128 % belay::kLocalWindowBytes;
   if (enable_unit_flag) belay::clear_unit_flags(call);
 }
-
-namespace belay {
-
-// A drain that takes its scale and its batch from the registers.
-inline Drain registered_drain(const Call& call, uint16_t n, uint16_t m, int64_t dst_step, uint16_t src_stride,
-                              uint8_t unit_flag, uint64_t quant_pre, uint8_t relu_pre, Drain::Layout layout) {
-  const DrainRegisters& registers = drain_registers(call);
-  if (relu_pre > 1) abort_unsupported(call, "a ReLU with a slope");
-  return {m,
-          n,
-          src_stride,
-          dst_step,
-          layout,
-          quantization_of(static_cast<QuantMode_t>(quant_pre)),
-          registers.scale,
-          relu_pre != 0,
-          UnitFlag{unit_flag},
-          layout < Drain::Layout::RowMajor ? DrainBatch{} : registers.batch};
-}
-
-constexpr Drain::Layout drain_layout(bool splits, bool to_rows, bool to_columns = false) {
-  using Layout = Drain::Layout;
-  return to_rows      ? Layout::RowMajor
-         : to_columns ? Layout::ColumnMajor
-         : splits     ? Layout::SplitStrips
-                      : Layout::Strips;
-}
-
-}  // namespace belay
 
 #if __NPU_ARCH__ == 2201
 #include "c_api/cube_2201.h"

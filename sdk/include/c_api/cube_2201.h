@@ -33,16 +33,16 @@ BELAY_C_FRACTAL_LINE(asc_copy_l12l0b, L0B, L1)
 BELAY_C_WAITING(asc_copy_gm2l0a)
 BELAY_C_WAITING(asc_copy_gm2l0b)
 
-#define BELAY_C_SQUARES(name, space)                                                                         \
-  template <class T>                                                                                         \
-  BELAY_API void name(T* dst, const T* src, uint16_t index_id, uint8_t repeat, uint16_t src_stride,          \
-                      uint16_t dst_gap, bool enable_addr_decrement, uint16_t dst_frac_gap) {                 \
-    BELAY_C_TRANSFER(name, space, L1);                                                                       \
-    constexpr int64_t kSquare = belay::fractals_in_square(belay::element_type_of<T>);                        \
-    belay::load_transposed_squares(                                                                          \
-        call, to, from, belay::element_type_of<T>,                                                           \
-        {index_id * kSquare, repeat, src_stride * (enable_addr_decrement ? -kSquare : kSquare), dst_gap + 1, \
-         1, dst_frac_gap + 1});                                                                              \
+#define BELAY_C_SQUARES(name, space)                                                                      \
+  template <class T>                                                                                      \
+  BELAY_API void name(T* dst, const T* src, uint16_t index_id, uint8_t repeat, uint16_t src_stride,       \
+                      uint16_t dst_gap, bool enable_addr_decrement, uint16_t dst_frac_gap) {              \
+    BELAY_C_TRANSFER(name, space, L1);                                                                    \
+    constexpr belay::ElementType kType = belay::element_type_of<T>;                                       \
+    belay::load_transposed_squares(                                                                       \
+        call, to, from, kType,                                                                            \
+        belay::line_of_squares(kType, index_id, repeat, enable_addr_decrement ? -src_stride : src_stride, \
+                               dst_gap, dst_frac_gap));                                                   \
   }
 BELAY_C_SQUARES(asc_copy_l12l0a_trans, L0A)
 BELAY_C_SQUARES(asc_copy_l12l0b_trans, L0B)

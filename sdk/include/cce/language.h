@@ -35,6 +35,7 @@
 #endif
 
 #include "cce/builtins.h"
+#include "cce/constant_bytes.h"
 #include "cce/qualifiers.h"
 #include "cce/types.h"
 #if __NPU_ARCH__ == 3510

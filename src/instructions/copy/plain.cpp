@@ -223,6 +223,10 @@ void set_copy_loops(const Call& call, Space destination, const CopyLoops& loops)
 }
 
 void fill_global(const Call& call, const Region& dst, unsigned element_bytes, uint64_t count, uint64_t bits) {
+  if (call.core->launch().kernel.vectors_per_block == 0) {
+    report(call, Rule::BadParameter, Severity::Warning,
+           "does nothing in a kernel without vector cores: it fills global memory from UB");
+  }
   if (!is_vector_core(call) || count == 0) return;
   issue(call, Pipe::MTE3, count, {writes("dst", dst, Footprint::dense(count * element_bytes))},
         [=](Operands operands) {

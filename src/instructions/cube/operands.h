@@ -9,7 +9,27 @@
 
 namespace belay {
 
-inline bool is_on_cube(const Call& call) { return call.core->id().kind == CoreKind::Cube; }
+// While it lives a vector core carries out the cube's instructions too, in memories of its own. For the
+// callbacks of a Matmul, which the card runs on the cube core.
+class ActingAsCube {
+ public:
+  explicit ActingAsCube(Core& core) : state_(core.state<State>()) { state_.is_on = true; }
+  ~ActingAsCube() { state_.is_on = false; }
+  ActingAsCube(const ActingAsCube&) = delete;
+  ActingAsCube& operator=(const ActingAsCube&) = delete;
+
+  static bool is_on(Core& core) { return core.state<State>().is_on; }
+
+ private:
+  struct State {
+    bool is_on = false;
+  };
+  State& state_;
+};
+
+inline bool is_on_cube(const Call& call) {
+  return call.core->id().kind == CoreKind::Cube || ActingAsCube::is_on(*call.core);
+}
 
 constexpr unsigned alignment_in(Space space) {
   switch (space) {

@@ -22,11 +22,13 @@ bool announce_alone(const Call& call, Pipe pipe, OperandList& operands, uint64_t
   return is_allowed;
 }
 
-bool has_bias(const MatmulState& state) { return state.bias.is_set && state.tiling.isBias; }
+bool has_bias(const MatmulState& state) {
+  return state.options.takes_bias && state.bias.is_set && state.tiling.isBias;
+}
 
 Matrix read_factor(const char* role, const MatmulOperand& factor, const MatrixView& view, Range rows,
                    Range columns, OperandList& operands) {
-  if (factor.format == MatrixFormat::Scalar) {
+  if (factor.is_scalar) {
     return {reinterpret_cast<std::byte*>(const_cast<uint64_t*>(&factor.scalar)),
             factor.type,
             {Axis::linear(0), Axis::linear(0)}};
@@ -87,6 +89,7 @@ bool multiply_views(const Call& call, const MatmulState& state, const Factors& f
 MatrixView load_by_callback(const Call& call, const MatmulState& state, MatmulCallbacks::Load load,
                             const MatmulOperand& factor, uint32_t offset, int row, int column, int rows,
                             int columns) {
+  const ActingAsCube acting(*call.core);
   full_barrier(call);
   load(offset, factor.region.data, row, column, rows, columns, state.callbacks.tiling_word,
        state.callbacks.data_word);
@@ -105,10 +108,7 @@ Requantization requantization_of(const Call& call, const MatmulState& state) {
 // The user's function finds the sums at the start of L0C.
 bool store_by_callback(const Call& call, const MatmulState& state, const MatrixView& to, const Block& block,
                        const Sums& sums) {
-  if (!is_on_cube(call)) {
-    abort_launch(call, Rule::Unsupported,
-                 "Belay runs a DataCopyOut callback only on a cube core (ASCENDC_CUBE_ONLY)");
-  }
+  const ActingAsCube acting(*call.core);
   OperandList operands{
       writes("co1Local", local_region(call, Space::L0C, uint64_t{0}), Footprint::dense(sums_bytes(block)))};
   if (!announce_alone(call, Pipe::M, operands)) return false;

@@ -35,8 +35,24 @@ Progress& progress_of(const Call& call, const MatmulState& state) {
   return call.core->state<std::unordered_map<const MatmulState*, Progress>>()[&state];
 }
 
+bool has_vector_cores(const Call& call) { return call.core->launch().kernel.vectors_per_block > 0; }
+
+// Both kinds of core may run the same calls, and only one does the work.
+bool is_ours(const Call& call, const MatmulState& state) {
+  if (!is_on_cube(call)) return state.options.is_client;
+  return !(state.options.is_client && state.options.is_dual_master && has_vector_cores(call));
+}
+
+void warn_of_transposition(const Call& call, const char* name, const MatmulOperand& factor) {
+  if (!factor.is_transposed || factor.may_be_transposed) return;
+  report(call, Rule::BadParameter, Severity::Warning,
+         "{} is transposed, and its MatmulType has ISTRANS false: the card gives wrong numbers", name);
+}
+
 bool require_ready(const Call& call, const MatmulState& state) {
-  if (!state.options.is_client && !is_on_cube(call)) return false;
+  if (!is_ours(call, state)) return false;
+  warn_of_transposition(call, "A", state.a);
+  warn_of_transposition(call, "B", state.b);
   const CubeTiling& t = state.tiling;
   const Chip& chip = call.core->chip();
   const auto require_fit = [&](const char* sides, uint64_t bytes, Space space) {
@@ -138,7 +154,7 @@ void meet_other_vector_core(const Call& call) {
 
 bool leaves_matmul_to_vector_cores(const Call& call) {
   if (!is_on_cube(call)) stand_in_for_cube(*call.core);
-  return is_on_cube(call) && call.core->launch().kernel.vectors_per_block > 0;
+  return is_on_cube(call) && has_vector_cores(call);
 }
 
 bool matmul_step(const Call& call, MatmulState& state, bool accumulates, bool runs_ahead) {
@@ -178,7 +194,7 @@ bool matmul_step_into(const Call& call, MatmulState& state, bool accumulates, co
 }
 
 void matmul_take(const Call& call, MatmulState& state, const MatmulOutput& output, bool keeps) {
-  if (!state.options.is_client && !is_on_cube(call)) return;
+  if (!is_ours(call, state)) return;
   Progress& progress = progress_of(call, state);
   if (!require(call, !progress.results.empty(), "no block is waiting: Iterate computes one")) return;
   const Result& result = progress.results.front();

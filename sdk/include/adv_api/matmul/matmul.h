@@ -14,7 +14,7 @@ constexpr bool has_block_scales<Type, std::void_t<decltype(Type::scaleFormat)>> 
 template <class Type>
 constexpr MatmulOperand matmul_operand() {
   return {element_type_of<typename Type::T>, static_cast<MatrixFormat>(Type::format),
-          static_cast<BatchLayout>(Type::layout)};
+          static_cast<BatchLayout>(Type::layout), Type::isTrans};
 }
 
 template <class Type>
@@ -58,6 +58,17 @@ constexpr MatmulCallbacks::Store store_callback() {
   }
 }
 
+// A policy that derives from a built-in one may replace the modules that load and store, which Belay lacks.
+#define BELAY_MODULE_TEST(Module)           \
+  template <class Policy, class = void>     \
+  constexpr bool replaces_##Module = false; \
+  template <class Policy>                   \
+  constexpr bool replaces_##Module<Policy, std::void_t<typename Policy::Module>> = true;
+BELAY_MODULE_TEST(CopyCubeInA)
+BELAY_MODULE_TEST(CopyCubeInB)
+BELAY_MODULE_TEST(CopyCubeOut)
+#undef BELAY_MODULE_TEST
+
 template <bool is_client, class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE, const auto& MM_CFG,
           class MM_CB, class Policy>
 class MatmulObject {
@@ -81,6 +92,11 @@ class MatmulObject {
                 "this chip's Matmul does not multiply these two types");
   static_assert(!AscendC::ToMatmulConfig(MM_CFG).intraBlockPartSum,
                 "Belay does not support intraBlockPartSum");
+  static_assert(
+      !replaces_CopyCubeInA<Policy> && !replaces_CopyCubeInB<Policy> && !replaces_CopyCubeOut<Policy>,
+      "Belay does not support a MatmulPolicy that replaces CopyCubeInA, CopyCubeInB or CopyCubeOut");
+
+  static constexpr bool kIsDualMaster = AscendC::ToMatmulConfig(MM_CFG).enableMixDualMaster;
 
   void Init(const TCubeTiling* tiling, AscendC::TPipe* = nullptr) {
     state_.tiling = tiling ? *tiling : TCubeTiling{};
@@ -178,7 +194,9 @@ class MatmulObject {
   }
 
   template <bool sync = true, bool doPad = false>
-  BELAY_API void GetTensorC(const Local<DstT>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
+  BELAY_API void GetTensorC(const Local<DstT>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false,
+                            uint32_t /*height*/ = 0, uint32_t /*width*/ = 0, uint32_t /*srcGap*/ = 0,
+                            uint32_t /*dstGap*/ = 0) {
     static_assert(!doPad, "Belay does not support the deprecated doPad");
     matmul_take("GetTensorC", state_, {c.region(), enAtomic, enSequentialWrite});
   }
@@ -255,12 +273,13 @@ class MatmulObject {
   void set(MatmulOperand& operand, const Region& region, bool is_transposed) {
     operand.region = region;
     operand.is_transposed = is_transposed;
+    operand.is_scalar = false;
     operand.is_set = state_.is_fresh = true;
   }
   void set_scalar(MatmulOperand& operand, uint64_t bits) {
     set(operand, {}, false);
     operand.scalar = bits;
-    operand.format = MatrixFormat::Scalar;
+    operand.is_scalar = true;
   }
   static Global<DstT> tensor_at(const Region& region) {
     Global<DstT> tensor;
@@ -268,16 +287,17 @@ class MatmulObject {
     return tensor;
   }
 
-  MatmulState state_{{Policy::kPolicy, is_client, A_TYPE::ibShare&& B_TYPE::ibShare, kConfig.isPartialOutput,
-                      kConfig.isEnableChannelSplit, kConfig.enableRelu, kConfig.isBiasBatch},
-                     {store_callback<MM_CB::DataCopyOutPtr>(), load_callback<MM_CB::CopyA1Ptr>(),
-                      load_callback<MM_CB::CopyB1Ptr>()},
-                     matmul_operand<A_TYPE>(),
-                     matmul_operand<B_TYPE>(),
-                     matmul_operand<C_TYPE>(),
-                     matmul_operand<BIAS_TYPE>(),
-                     matmul_scales<A_TYPE>(),
-                     matmul_scales<B_TYPE>()};
+  MatmulState state_{
+      {Policy::kPolicy, is_client, kIsDualMaster, A_TYPE::ibShare&& B_TYPE::ibShare, kConfig.isPartialOutput,
+       kConfig.isEnableChannelSplit, kConfig.enableRelu, kConfig.enableSetBias, kConfig.isBiasBatch},
+      {store_callback<MM_CB::DataCopyOutPtr>(), load_callback<MM_CB::CopyA1Ptr>(),
+       load_callback<MM_CB::CopyB1Ptr>()},
+      matmul_operand<A_TYPE>(),
+      matmul_operand<B_TYPE>(),
+      matmul_operand<C_TYPE>(),
+      matmul_operand<BIAS_TYPE>(),
+      matmul_scales<A_TYPE>(),
+      matmul_scales<B_TYPE>()};
   uint32_t batch_a_ = 1, batch_b_ = 1;
   uint8_t sub_block_ = this_core.sub_block;
 };

@@ -14,6 +14,12 @@ void init_matmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest) {
   init_matmuls(rest...);
 }
 
+// On the card the cube core serves the vector cores' requests until they end. In Belay they do the work.
+template <class Object, class... Rest>
+BELAY_API bool has_only_to_serve(const Object&, const Rest&...) {
+  return leaves_matmul_to_vector_cores("REGIST_MATMUL_OBJ") && !Object::kIsDualMaster;
+}
+
 }  // namespace belay
 
 #ifdef ASCENDC_CUBE_ONLY
@@ -22,12 +28,12 @@ void init_matmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest) {
   ((void)(tpipe), (void)(workspace), belay::init_matmuls(__VA_ARGS__))
 #else
 #define BELAY_MATMUL MatmulClient
-// On the card the cube core serves the vector cores' requests here until they end. In Belay they do the work.
-#define REGIST_MATMUL_OBJ(tpipe, workspace, ...)                         \
-  if (belay::leaves_matmul_to_vector_cores("REGIST_MATMUL_OBJ")) return; \
+#define REGIST_MATMUL_OBJ(tpipe, workspace, ...)     \
+  if (belay::has_only_to_serve(__VA_ARGS__)) return; \
   (void)(tpipe), (void)(workspace), belay::init_matmuls(__VA_ARGS__)
 #endif
 #define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ
+#define REGIST_CUBE_OBJ REGIST_MATMUL_OBJ
 
 namespace AscendC {
 
