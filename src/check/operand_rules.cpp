@@ -39,16 +39,24 @@ Fault misalignment(const Call& call, const Touch& touch) {
                       touch.operand->alignment)};
 }
 
-// Only a warning: the host may have registered the memory, or another process shared it. A __gm__ variable
-// lies in its program's own data.
-void warn_of_host_memory(const Call& call, const Touch& touch) {
-  if (find_module(touch.hull.begin)) return;
-  report(*call.core,
-         {.rule = Rule::OutOfBounds,
-          .severity = Severity::Warning,
-          .site = call.site,
-          .message = describe_access(call, touch) + ", through a pointer that is in no device allocation",
-          .advice = "The card cannot reach ordinary host memory: use aclrtMalloc and aclrtMemcpy."});
+// What kernels may reach around an address that is in no allocation. A __gm__ variable lies in its program's
+// own data, and its size is not known.
+Extent reach_outside_allocations(const std::byte* address) {
+  if (const auto mapping = find_mapping(address)) return *mapping;
+  return find_module(address) ? Extent{nullptr, reinterpret_cast<std::byte*>(INTPTR_MAX)} : Extent{};
+}
+
+Fault unreachable(const Call& call, const Touch& touch, Extent mapping) {
+  Fault fault{Rule::OutOfBounds, Severity::Error, call.site, describe_access(call, touch)};
+  if (mapping.size() != 0) {
+    fault.message += fmt::format(", {} of {} bytes of registered host memory",
+                                 describe_excess(touch.hull, mapping), mapping.size());
+  } else {
+    fault.message += ", through a pointer that is in no device allocation";
+    fault.advice =
+        "The card cannot reach ordinary host memory, such as a CPU tensor's: copy the data to the device.";
+  }
+  return fault;
 }
 
 bool refuse(const Call& call, const Fault& fault) {
@@ -122,8 +130,9 @@ bool OperandRules::admit_global(const Call& call, Touch& touch) {
     }
   } else if (reinterpret_cast<uintptr_t>(operand.region.bounds.begin) < kLowestAddress) [[unlikely]] {
     return out_of_bounds(", through a null pointer or a tensor that was given no memory");
-  } else if (host_memory_ == HostMemory::Suspect && !std::exchange(known.is_vetted, true)) {
-    warn_of_host_memory(call, touch);
+  } else if (host_memory_ == HostMemory::Refused && !known.mapping.contains(touch.hull)) {
+    known.mapping = reach_outside_allocations(known.address);
+    if (!known.mapping.contains(touch.hull)) return refuse(call, unreachable(call, touch, known.mapping));
   }
   return operand.alignment == 1 || !is_misaligned(operand) || refuse(call, misalignment(call, touch));
 }

@@ -6,11 +6,9 @@
 #include "check/touch.h"
 #include "device/fault.h"
 #include "device/global_memory.h"
+#include "device/mapped_memory.h"
 
 namespace belay {
-
-// Whether memory that the runtime did not allocate may stand for global memory.
-enum class HostMemory : uint8_t { Allowed, Suspect };
 
 // The rules that an instruction can break by itself: bounds, lifetime, alignment and overlap.
 class OperandRules {
@@ -42,7 +40,7 @@ class OperandRules {
   struct KnownAllocation {
     const std::byte* address = nullptr;
     std::optional<Allocation> allocation;
-    bool is_vetted = false;
+    Extent mapping{};  // Without an allocation: what has been found reachable there.
   };
   struct Reservation {
     Extent extent;

@@ -62,7 +62,9 @@ void PendingLaunch::run_at_once(Kernel kernel, const void* arguments) const {
     kernel.cubes_per_block = *only_ == CoreKind::Cube;
     kernel.vectors_per_block = *only_ == CoreKind::Vector;
   }
-  latest_status = status_of(kernel.name, [&] { run_kernel_now(kernel, grid_, arguments); });
+  // A harness for the vendor's CPU mode never runs on the card, and may hand over any memory.
+  latest_status =
+      status_of(kernel.name, [&] { run_kernel_now(kernel, grid_, arguments, HostMemory::Allowed); });
 }
 
 KernelEntry find_cube_entry(const CubeHalf* first, const CubeHalf* last, const CubeHalf& wanted) {

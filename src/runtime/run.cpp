@@ -28,12 +28,12 @@ const Chip& chip_to_launch_on(const Kernel& kernel, const Grid& grid) {
 
 }  // namespace
 
-void run_kernel_now(const Kernel& kernel, const Grid& grid, const void* arguments) {
+void run_kernel_now(const Kernel& kernel, const Grid& grid, const void* arguments, HostMemory host_memory) {
   claim_process();
   const Chip& chip = chip_to_launch_on(kernel, grid);
   prepare_process_report();
   Launch launch{chip, kernel, grid, arguments, {}, settings().threads};
-  LaunchChecker checker(settings().check, HostMemory::Suspect);
+  LaunchChecker checker(settings().check, host_memory);
   const std::unique_ptr<LaunchTracer> tracer = start_trace(launch);
   LaunchObserver* const observers[] = {&crash_catcher(), &checker, tracer.get()};
   launch.observers = std::span(observers).first(tracer ? 3 : 2);
