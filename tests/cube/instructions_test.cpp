@@ -95,11 +95,7 @@ static_assert(std::is_same_v<GetL0DataType<half, true>::Type, half>);
 TEST(Cube, DrainsByTheOlderParameters) {
   Steps<half> steps;
   std::vector<float> c(kM * kN);
-  FixpipeParams<float> params;
-  params.cburstNum = 4;
-  params.burstLen = 2 * kM;
-  params.srcStride = 2 * (kRows - kM);
-  params.dstStride = kN;
+  FixpipeParams<float> params(4, 2 * kM, 2 * (kRows - kM), kN);
   params.nz2ndParams = {.nz2ndEn = true, .originalNSize = kN};
   run_kernel({}, [&] { steps.compute(), Fixpipe(global(c), steps.sums, params); });
   EXPECT_EQ(as_doubles(c), steps.expected);

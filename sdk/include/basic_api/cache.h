@@ -20,6 +20,7 @@ template <class T>
 inline void DataCachePreload(const GlobalTensor<uint64_t>&, const T /*cacheOffset*/) {}
 
 inline void ICachePreLoad(int64_t /*preFetchLen*/) {}
+#define PRELOAD(length) ::AscendC::ICachePreLoad(length)
 // 0: no preload is under way.
 inline int64_t GetICachePreloadStatus() { return 0; }
 

@@ -18,6 +18,17 @@ enum class BlockMode : uint8_t {
 enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
 
 struct DataCopyEnhancedParams {
+  DataCopyEnhancedParams() = default;
+  DataCopyEnhancedParams(BlockMode block_mode, DeqScale scale, uint64_t value, uint8_t store_mode, bool relu,
+                         pad_t pad_mode, uint64_t pad_value)
+      : blockMode(block_mode),
+        deqScale(scale),
+        deqValue(value),
+        sidStoreMode(store_mode),
+        isRelu(relu),
+        padMode(pad_mode),
+        padValue(pad_value) {}
+
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
   DeqScale deqScale = DeqScale::DEQ_NONE;
   uint64_t deqValue = 0;
@@ -50,6 +61,10 @@ struct Nz2NdParams {
 // A burst is a strip of 16 columns. Its length and the gaps between strips count blocks.
 template <class Sum = int32_t>
 struct FixpipeParams {
+  FixpipeParams() = default;
+  FixpipeParams(uint16_t bursts, uint16_t length, uint16_t src_gap, uint32_t dst_gap)
+      : cburstNum(bursts), burstLen(length), srcStride(src_gap), dstStride(dst_gap) {}
+
   uint16_t cburstNum = 1, burstLen = 1, srcStride = 0;
   uint32_t dstStride = 0;  // With nz2ndEn, the elements from one row to the next.
   struct {
@@ -60,21 +75,42 @@ struct FixpipeParams {
   Nz2NdParams nz2ndParams;
   uint8_t unitFlag = 0;
 };
-
-template <class Dst, class U, class Sum>
-BELAY_API void Fixpipe(const Dst& dst, const LocalTensor<U>& src, const FixpipeParams<Sum>& params) {
-  using T = typename Dst::PrimType;
-  constexpr int kBlocksPerRow = belay::kFractalRows * sizeof(Sum) / belay::kBlockBytes;
-  const Nz2NdParams& rows = params.nz2ndParams;
-  const FixpipeParamsV220 newer(
-      rows.nz2ndEn ? rows.originalNSize : params.cburstNum * belay::kFractalRows,
-      params.burstLen / kBlocksPerRow, (params.burstLen + params.srcStride) / kBlocksPerRow,
-      params.dstStride + (rows.nz2ndEn ? 0 : params.burstLen * sizeof(T) / sizeof(Sum)), params.reluEn,
-      params.quantParams.quantPre, params.quantParams.deqScalar, rows.ndNum, rows.srcNdStride,
-      rows.dstNdStride, params.unitFlag);
-  if (rows.nz2ndEn) return Fixpipe<T, U, CFG_ROW_MAJOR>(dst, src, newer);
-  Fixpipe<T, U, CFG_NZ>(dst, src, newer);
-}
 #endif
 
 }  // namespace AscendC
+
+#if __NPU_ARCH__ == 2201
+namespace belay {
+
+template <class Dst, class U, class Sum, class... Scales>
+BELAY_API void older_fixpipe(const Dst& dst, const AscendC::LocalTensor<U>& src,
+                             const AscendC::FixpipeParams<Sum>& params, const Scales&... scales) {
+  using T = typename Dst::PrimType;
+  constexpr int kBlocksPerRow = kFractalRows * sizeof(Sum) / kBlockBytes;
+  const AscendC::Nz2NdParams& rows = params.nz2ndParams;
+  const AscendC::FixpipeParamsV220 newer(
+      rows.nz2ndEn ? rows.originalNSize : params.cburstNum * kFractalRows, params.burstLen / kBlocksPerRow,
+      (params.burstLen + params.srcStride) / kBlocksPerRow,
+      params.dstStride + (rows.nz2ndEn ? 0 : params.burstLen * sizeof(T) / sizeof(Sum)), params.reluEn,
+      params.quantParams.quantPre, params.quantParams.deqScalar, rows.ndNum, rows.srcNdStride,
+      rows.dstNdStride, params.unitFlag);
+  if (rows.nz2ndEn) return AscendC::Fixpipe<T, U, AscendC::CFG_ROW_MAJOR>(dst, src, scales..., newer);
+  AscendC::Fixpipe<T, U, AscendC::CFG_NZ>(dst, src, scales..., newer);
+}
+
+}  // namespace belay
+
+namespace AscendC {
+
+template <class Dst, class U, class Sum>
+BELAY_API void Fixpipe(const Dst& dst, const LocalTensor<U>& src, const FixpipeParams<Sum>& params) {
+  belay::older_fixpipe(dst, src, params);
+}
+template <class Dst, class U, class Sum>
+BELAY_API void Fixpipe(const Dst& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,
+                       const FixpipeParams<Sum>& params) {
+  belay::older_fixpipe(dst, src, params, cbufWorkspace);
+}
+
+}  // namespace AscendC
+#endif

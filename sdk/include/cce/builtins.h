@@ -33,6 +33,10 @@ constexpr auto max(A a, B b, None...)
     -> std::enable_if_t<sizeof...(None) == 0, decltype(true ? A(a) : B(b))> {
   return a < b ? b : a;
 }
+template <class T, class... None>
+auto sqrt(T x, None...) -> std::enable_if_t<sizeof...(None) == 0 && std::is_same_v<T, float>, T> {
+  return __builtin_sqrtf(x);
+}
 
 namespace belay {
 // The sizes of the architecture being compiled for. Its chips differ only in their numbers of cores.

@@ -125,8 +125,10 @@ constexpr auto Ceil(T value, U divisor)
     -> std::enable_if_t<std::is_integral_v<T>, decltype(value / divisor)> {
   return belay::ceil_div(value, divisor);
 }
-template <class T>
-constexpr T CeilAlign(T value, T multiple) {
+// The empty pack lets a program's own template of this name win.
+template <class T, class U, class... None>
+constexpr auto CeilAlign(T value, U multiple, None...)
+    -> std::enable_if_t<sizeof...(None) == 0, std::common_type_t<T, U>> {
   return belay::round_up(value, multiple);
 }
 
