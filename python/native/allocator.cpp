@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "capture.h"
 #include "device.h"
 #include "runtime/handles.h"
 
@@ -133,7 +134,11 @@ c10::DataPtr allocate_on(c10::DeviceIndex device, size_t bytes, Contents content
   if (awaited_bytes > kMostAwaitedBytes) stream.wait_for(stream.end());
   try {
     void* data = allocate_device(device, bytes, Padding::Pool, contents);
-    return {data, data, free_in_stream_order, {kNpu, device}};
+    if (!is_capturing(device)) return {data, data, free_in_stream_order, {kNpu, device}};
+    // The graph uses the memory at each replay, whatever becomes of the tensor.
+    const std::shared_ptr<void> owner(data, free_in_stream_order);
+    capture_host_step(device, [owner] {});
+    return hold(data, owner, device);
   } catch (const Error& error) {
     C10_THROW_ERROR(OutOfMemoryError, fmt::format("NPU {}", error.what()));
   }

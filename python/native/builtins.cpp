@@ -10,6 +10,7 @@
 
 #include "belay/expression/arithmetic.h"
 #include "belay/operator/data_type.h"
+#include "capture.h"
 #include "data_types.h"
 #include "device.h"
 #include "fallback.h"
@@ -66,7 +67,7 @@ bool are_usable(const at::Tensor& out, Tensors inputs) {
     return is_plain(*input) && (input->device() == out.device() || (input->is_cpu() && input->dim() == 0));
   };
   return out.is_privateuseone() && is_plain(out) && std::ranges::all_of(inputs, is_usable) &&
-         is_broadcast_of(out, inputs) && can_be_written(out, inputs);
+         is_broadcast_of(out, inputs) && can_be_written(out, inputs) && !is_capturing(out.device().index());
 }
 
 // For schemas of the form (self, other, [alpha], out).

@@ -4,6 +4,7 @@
 
 #include <c10/core/impl/DeviceGuardImplInterface.h>
 
+#include "capture.h"
 #include "runtime/event.h"
 #include "runtime/process.h"
 #include "support/settings.h"
@@ -141,7 +142,11 @@ Stream& stream_of(const c10::Stream& stream) { return pool_of(stream.device_inde
 
 Stream& current_stream(c10::DeviceIndex device) { return stream_of(c10_npu::getCurrentNPUStream(device)); }
 
-void catch_up(c10::DeviceIndex device) { current_stream(device).synchronize(); }
+void catch_up(c10::DeviceIndex device) {
+  TORCH_CHECK(!is_capturing(device),
+              "this call waits for the stream, and so cannot be captured into an NPUGraph");
+  current_stream(device).synchronize();
+}
 
 bool is_in_use() { return in_use; }
 

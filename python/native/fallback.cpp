@@ -3,21 +3,13 @@
 #include <torch/library.h>
 
 #include "allocator.h"
+#include "capture.h"
 #include "device.h"
 #include "generator.h"
 #include "host_views.h"
 
 namespace belay::npu {
 namespace {
-
-// Calls `change` on each tensor in an argument or a result, and gives the value with what it returns.
-c10::IValue map_tensors(const c10::IValue& value, FunctionRef<at::Tensor(const at::Tensor&)> change) {
-  if (value.isTensor()) return change(value.toTensor());
-  if (!value.isTensorList() && !value.isOptionalTensorList()) return value;
-  c10::impl::GenericList list(value.toList().elementType());
-  for (const c10::IValue& element : value.toListRef()) list.push_back(map_tensors(element, change));
-  return list;
-}
 
 c10::DeviceIndex device_of(c10::ArrayRef<c10::IValue> arguments) {
   for (const c10::IValue& value : arguments) {
@@ -37,6 +29,14 @@ bool may_be_on_host(const at::Tensor& tensor, const c10::IValue& value, const c1
 
 }  // namespace
 
+c10::IValue map_tensors(const c10::IValue& value, FunctionRef<at::Tensor(const at::Tensor&)> change) {
+  if (value.isTensor()) return change(value.toTensor());
+  if (!value.isTensorList() && !value.isOptionalTensorList()) return value;
+  c10::impl::GenericList list(value.toList().elementType());
+  for (const c10::IValue& element : value.toListRef()) list.push_back(map_tensors(element, change));
+  return list;
+}
+
 void run_on_cpu(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   const c10::FunctionSchema& schema = op.schema();
   TORCH_CHECK_NOT_IMPLEMENTED(op.hasComputedKernelForDispatchKey(c10::DispatchKey::CPU),
@@ -45,7 +45,11 @@ void run_on_cpu(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   const size_t first = stack->size() - schema.arguments().size();
   const c10::Device device(kNpu,
                            resolve_device(device_of(torch::jit::last(*stack, schema.arguments().size()))));
-  catch_up(device.index());
+  if (!is_capturing(device.index())) {
+    catch_up(device.index());
+  } else if (schema.name() != "aten::resize_") {
+    return capture_call(op, stack, device);
+  }
 
   HostViews views(device.index());
   for (size_t i = 0; i < schema.arguments().size(); ++i) {

@@ -7,6 +7,7 @@
 
 #include "attributes.h"
 #include "belay/operator/executor.h"
+#include "capture.h"
 #include "device.h"
 #include "tensor_views.h"
 
@@ -110,7 +111,7 @@ class Invocation {
   // Work on the host gains nothing from the queue.
   CallPlan execute() {
     CallPlan plan = plan_call(type_, call_);
-    if (plan.fused != nullptr || plan.reshapes_outputs) {
+    if ((plan.fused != nullptr && !is_capturing(device().index())) || plan.reshapes_outputs) {
       catch_up(device().index());
       run_call(plan, call_);
     } else {

@@ -14,6 +14,7 @@
 
 #include "allocator.h"
 #include "builtins.h"
+#include "capture.h"
 #include "device.h"
 #include "host_views.h"
 
@@ -45,12 +46,19 @@ at::Tensor empty_strided(c10::IntArrayRef sizes, c10::IntArrayRef strides, std::
 }
 
 // Finishing at once is one of the timings that `non_blocking` allows.
-at::Tensor copy_from(const at::Tensor& source, const at::Tensor& destination, bool /*non_blocking*/) {
+at::Tensor copy_from(const at::Tensor& source, const at::Tensor& destination, bool non_blocking) {
+  const c10::DeviceIndex device = (destination.is_privateuseone() ? destination : source).device().index();
+  if (is_capturing(device) && (destination.is_privateuseone() || non_blocking)) {
+    // Of the host's memory, only what is pinned is read again by each replay.
+    const at::Tensor kept = source.is_cpu() && !source.is_pinned() ? source.clone() : source;
+    capture_host_step(device, [kept, destination] { destination.copy_(kept); });
+    return destination;
+  }
   for (const at::Tensor* tensor : {&source, &destination}) {
     if (tensor->is_privateuseone()) catch_up(tensor->device().index());
   }
   if (try_cast(source, destination)) return destination;
-  HostViews views((destination.is_privateuseone() ? destination : source).device().index());
+  HostViews views(device);
   const c10::impl::ExcludeDispatchKeyGuard untracked(c10::autograd_dispatch_keyset_with_ADInplaceOrView);
   views.view(destination, true).copy_(views.view(source, false));
   views.write_back();

@@ -9,6 +9,7 @@ import torch
 from torch._ops import OpOverload, OpOverloadPacket
 from torch.fx import Node
 from torch_npu import ops
+from torch_npu._library import native
 
 from . import ge
 
@@ -42,6 +43,12 @@ def _is_plain_arithmetic(node: Node) -> bool:
     )
 
 
+def _only_reads_its_inputs(operator: OpOverload) -> bool:
+    # In a graph, an output with an input's name overwrites that input.
+    inputs, outputs = native.port_names(operator._opname)
+    return not operator._schema.is_mutable and set(inputs).isdisjoint(outputs)
+
+
 def _convert_installed(operator: OpOverload, *inputs: Any, **attributes: Any) -> Any:
     rest = operator._schema.arguments[len(inputs) :]
     return ge.custom_op(operator._opname, *inputs, *(attributes.get(parameter.name) for parameter in rest))
@@ -52,8 +59,8 @@ def converter_for(node: Node) -> Converter | None:
         return None
     if node.target in _registered:
         return _registered[node.target]
-    if node.target.namespace == "ascend" and not node.target._schema.is_mutable:
-        return partial(_convert_installed, node.target)
+    if node.target.namespace == "ascend":
+        return partial(_convert_installed, node.target) if _only_reads_its_inputs(node.target) else None
     return partial(ge.custom_op, _ARITHMETIC[node.target]) if _is_plain_arithmetic(node) else None
 
 

@@ -57,6 +57,23 @@ def test_a_tensor_outlives_its_name_while_another_stream_uses_it(copy):
     assert results[:, -1].tolist() == list(range(20))
 
 
+def test_a_graph_replays_kernels_in_order_and_keeps_their_memory(copy):
+    x, result = torch.zeros(2, 300, device="npu")
+    graph = torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        copy(copy(x, torch.empty_like(x)).neg(), result)
+    assert not result.any()
+    for value in (3, 4):
+        x.fill_(value)
+        graph.replay()
+        assert result.tolist() == [-value] * 300
+
+
+def test_a_kernel_reads_a_pinned_tensor(copy):
+    source = torch.arange(8.0).pin_memory()
+    assert copy(source, torch.empty(8, device="npu")).tolist() == source.tolist()
+
+
 # A kernel's error marks the whole process as failed, so these tests get one of their own.
 @pytest.mark.skipif("KERNEL_LIBRARY" not in os.environ, reason="runs in a process of its own")
 class TestFaults:
@@ -65,11 +82,10 @@ class TestFaults:
         with pytest.raises(RuntimeError, match=r"(?s)kernels.asc:11.*out-of-bounds.*copy_floats"):
             result.cpu()
 
-    def test_a_cpu_tensor_is_named_as_host_memory(self, copy, capfd):
-        source = torch.ones(8)
-        copy(source, torch.empty(8, device="npu"))
-        torch.npu.synchronize()
-        assert "cannot reach ordinary host memory" in capfd.readouterr().err
+    def test_a_cpu_tensor_is_named_as_host_memory(self, copy):
+        copy(torch.ones(8), torch.empty(8, device="npu"))
+        with pytest.raises(RuntimeError, match=r"(?s)kernels.asc:11.*CPU tensor"):
+            torch.npu.synchronize()
 
     def test_the_next_test_still_works(self, copy):
         assert copy(torch.ones(8, device="npu"), torch.empty(8, device="npu")).sum() == 8

@@ -29,6 +29,7 @@ from .devices import (
     set_device,
     synchronize,
 )
+from .graphs import NPUGraph, graph, graph_pool_handle, is_current_stream_capturing
 from .random import (
     get_rng_state,
     get_rng_state_all,
