@@ -7,7 +7,7 @@ set(BELAY_LIBRARY_ALIASES
     ascendc_runtime ascendcl c_sec
     error_manager exe_graph ge_common ge_compiler ge_runner graph graph_base hccl hcomm metadef mmpa msprofiler
     nnopbase op_common opp_registry ops_base platform profapi register rt2_registry runtime slog tiling_api
-    lowering ge_executor ge_runner_v2 unified_dlog)
+    lowering ge_executor ge_runner_v2 ge_common_base unified_dlog)
 # Projects name these by their full path.
 set(BELAY_ARCHIVE_ALIASES ascendc_runtime rt2_registry tiling_api)
 
@@ -15,6 +15,7 @@ set(host_folder "${CMAKE_SYSTEM_PROCESSOR}-linux")
 # LINK=TARGET, both from the toolkit's root.
 set(BELAY_TOOLKIT_LINKS
     bin/ccec=bin/bisheng
+    bin/msopprof=bin/msprof
     lib=lib64
     include/lib=include/adv_api
     include/ascendc/basic_api/interface=include/basic_api
@@ -80,7 +81,9 @@ function(belay_lay_out_toolkit)
   configure_file("${PROJECT_SOURCE_DIR}/sdk/set_env.sh" "${BELAY_TOOLKIT_DIR}/set_env.sh" COPYONLY)
   file(CONFIGURE OUTPUT "${BELAY_TOOLKIT_DIR}/bin/setenv.bash" CONTENT [[source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../set_env.sh"
 ]] @ONLY)
-  configure_file("${PROJECT_SOURCE_DIR}/sdk/bin/atc" "${BELAY_TOOLKIT_DIR}/bin/atc" COPYONLY)
+  foreach(script atc msprof)
+    configure_file("${PROJECT_SOURCE_DIR}/sdk/bin/${script}" "${BELAY_TOOLKIT_DIR}/bin/${script}" COPYONLY)
+  endforeach()
   file(MAKE_DIRECTORY "${BELAY_TOOLKIT_DIR}/opp/vendors")
 
   file(REAL_PATH "${CMAKE_CXX_COMPILER}" clang)

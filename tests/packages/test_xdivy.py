@@ -145,3 +145,5 @@ def test_a_call_by_the_types_name() -> None:
     assert tensors[2].array.tolist() == [3] * 4
     with pytest.raises(AclnnError, match="no installed package defines the operator Xdivvy"):
         execute(b"Xdivvy")
+    with pytest.raises(AclnnError, match="aclopCompile.*Xdivvy"):
+        aclnn.check(acl.aclopCompile(b"Xdivvy", 0, None, 0, None, None, 0, 0, None))

@@ -176,6 +176,22 @@ def test_a_fatal_signal_is_named(project):
     assert "Segmentation fault" in project.fail("belay", "run", "--", "sh", "-c", "kill -SEGV $$", status=139)
 
 
+def test_the_vendors_profiler_runs_a_program_with_the_trace_on(project):
+    words = project.run("msprof", "--application=printenv BELAY_TRACE", "--output=a $(folder)")
+    assert " ".join(words) == f"{project.folder}/a $(folder)/trace_%p.json"
+    assert project.run("msopprof", "simulator", "--soc-version=Ascend910B3", "printenv", "BELAY_SOC") == [
+        "Ascend910B3"
+    ]
+    assert "Usage" in project.fail("msprof", status=2)
+
+
+def test_a_kernel_has_scalar_builtins_without_the_c_library(project):
+    body = "PRELOAD(2); *out = sqrt(16.0f) + AscendC::CeilAlign(uint64_t{17}, 16) +"
+    source = '#include "lib/matmul_intf.h"' + STORE.replace("*out =", body)
+    project.write({"main.asc": source, "value.h": "#define VALUE 0"})
+    assert project.run("belay", "run", "main.asc") == ["36"]
+
+
 def test_a_kernels_assert_survives_the_system_header(project):
     source = '#include <cassert>\n#include "kernel_operator.h"\n' + STORE.replace(
         "*out =", 'assert(!out, "no"); *out ='

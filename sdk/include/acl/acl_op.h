@@ -14,6 +14,8 @@ typedef struct aclopAttr aclopAttr;
 aclTensorDesc* aclCreateTensorDesc(aclDataType dataType, int numDims, const int64_t* dims, aclFormat format);
 void aclDestroyTensorDesc(const aclTensorDesc* desc);
 aclDataType aclGetTensorDescType(const aclTensorDesc* desc);
+aclFormat aclGetTensorDescFormat(const aclTensorDesc* desc);
+aclError aclSetTensorShapeRange(aclTensorDesc* desc, size_t dimsCount, int64_t dimsRange[][2]);
 size_t aclGetTensorDescSize(const aclTensorDesc* desc);
 size_t aclGetTensorDescElementCount(const aclTensorDesc* desc);
 size_t aclGetTensorDescNumDims(const aclTensorDesc* desc);

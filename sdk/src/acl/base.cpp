@@ -8,6 +8,7 @@
 
 #include "entry.h"
 #include "runtime/platform.h"
+#include "version/asc_devkit_version.h"
 
 using namespace belay;
 
@@ -18,9 +19,8 @@ struct aclDataBuffer {
 
 namespace {
 
-// The CANN release whose interfaces Belay follows.
-constexpr int kMajor = 9;
-constexpr int kMinor = 1;
+constexpr int kMajor = ASC_DEVKIT_MAJOR;
+constexpr int kMinor = ASC_DEVKIT_MINOR;
 
 std::atomic<bool> initialized = false;
 

@@ -1,8 +1,7 @@
-#include "acl/acl_op.h"
-
 #include <algorithm>
 #include <span>
 
+#include "acl/acl_op_compiler.h"
 #include "belay/operator/executor.h"
 #include "operator/names.h"
 #include "runtime/context.h"
@@ -41,9 +40,16 @@ aclError set_list(const char* api, aclopAttr* attr, const char* name, int count,
   });
 }
 
+struct Tensors {
+  int count;
+  const aclTensorDesc* const* descs;
+  const aclDataBuffer* const* buffers;
+};
+
 // The tensors fill the ports in order, and a dynamic port takes those that the others leave over.
-belay::CallTensors bind(const std::vector<belay::PortDefinition>& ports, std::span<aclTensorDesc*> descs,
-                        std::span<aclDataBuffer*> buffers) {
+belay::CallTensors bind_ports(const std::vector<belay::PortDefinition>& ports, const Tensors& given) {
+  const std::span descs = elements(given.descs, given.count, "the list of descriptions");
+  const std::span buffers = elements(given.buffers, given.count, "the list of buffers");
   belay::CallTensors side;
   size_t next = 0;
   for (size_t port = 0; port < ports.size(); ++port) {
@@ -67,6 +73,20 @@ belay::CallTensors bind(const std::vector<belay::PortDefinition>& ports, std::sp
   return side;
 }
 
+void execute(const char* name, const Tensors& inputs, const Tensors& outputs, const aclopAttr* attr,
+             aclrtStream stream) {
+  const belay::OperatorType& type = belay::find_operator(non_null(name, "opType"));
+  const belay::OperatorDefinition& definition = belay::definition_of(type);
+  belay::OperatorCall call{bind_ports(definition.inputs, inputs), bind_ports(definition.outputs, outputs)};
+  for (const belay::AttributeDefinition& attribute : definition.attributes) {
+    call.attributes.push_back(attr && attr->values.contains(attribute.name) ? attr->values.at(attribute.name)
+                                                                            : belay::Attribute());
+  }
+  if (belay::needs_values(type)) belay::find_stream(stream)->synchronize();
+  belay::CallPlan plan = belay::plan_call(type, call);
+  belay::submit_call(std::move(plan), std::move(call), stream);
+}
+
 }  // namespace
 
 aclTensorDesc* aclCreateTensorDesc(aclDataType dataType, int numDims, const int64_t* dims, aclFormat format) {
@@ -87,6 +107,18 @@ void aclDestroyTensorDesc(const aclTensorDesc* desc) { delete desc; }
 
 aclDataType aclGetTensorDescType(const aclTensorDesc* desc) {
   return desc ? static_cast<aclDataType>(desc->view.dtype) : ACL_DT_UNDEFINED;
+}
+
+aclFormat aclGetTensorDescFormat(const aclTensorDesc* desc) {
+  return desc ? static_cast<aclFormat>(desc->view.format) : ACL_FORMAT_UNDEFINED;
+}
+
+// A kernel is compiled for all shapes, so the range has only its length to check.
+aclError aclSetTensorShapeRange(aclTensorDesc* desc, size_t dimsCount, int64_t[][2]) {
+  return belay::status_of(__func__, [&] {
+    const size_t rank = aclGetTensorDescNumDims(non_null(desc, "desc"));
+    if (dimsCount != rank) throw Error("{} ranges were given for {} dimensions", dimsCount, rank);
+  });
 }
 
 size_t aclGetTensorDescSize(const aclTensorDesc* desc) { return desc ? desc->view.bytes() : 0; }
@@ -135,18 +167,22 @@ aclError aclopExecuteV2(const char* opType, int numInputs, aclTensorDesc* inputD
                         aclDataBuffer* inputs[], int numOutputs, aclTensorDesc* outputDesc[],
                         aclDataBuffer* outputs[], aclopAttr* attr, aclrtStream stream) {
   return belay::status_of(__func__, [&] {
-    const belay::OperatorType& type = belay::find_operator(non_null(opType, "opType"));
-    const belay::OperatorDefinition& definition = belay::definition_of(type);
-    belay::OperatorCall call{bind(definition.inputs, elements(inputDesc, numInputs, "inputDesc"),
-                                  elements(inputs, numInputs, "inputs")),
-                             bind(definition.outputs, elements(outputDesc, numOutputs, "outputDesc"),
-                                  elements(outputs, numOutputs, "outputs"))};
-    for (const belay::AttributeDefinition& attribute : definition.attributes) {
-      call.attributes.push_back(attr && attr->values.contains(attribute.name) ? attr->values[attribute.name]
-                                                                              : belay::Attribute());
-    }
-    if (belay::needs_values(type)) belay::find_stream(stream)->synchronize();
-    belay::CallPlan plan = belay::plan_call(type, call);
-    belay::submit_call(std::move(plan), std::move(call), stream);
+    execute(opType, {numInputs, inputDesc, inputs}, {numOutputs, outputDesc, outputs}, attr, stream);
+  });
+}
+
+aclError aclopCompile(const char* opType, int, const aclTensorDesc* const[], int,
+                      const aclTensorDesc* const[], const aclopAttr*, aclopEngineType, aclopCompileType,
+                      const char*) {
+  return belay::status_of(__func__, [&] { belay::find_operator(non_null(opType, "opType")); });
+}
+
+aclError aclopCompileAndExecute(const char* opType, int numInputs, const aclTensorDesc* const inputDesc[],
+                                const aclDataBuffer* const inputs[], int numOutputs,
+                                const aclTensorDesc* const outputDesc[], aclDataBuffer* const outputs[],
+                                const aclopAttr* attr, aclopEngineType, aclopCompileType, const char*,
+                                aclrtStream stream) {
+  return belay::status_of(__func__, [&] {
+    execute(opType, {numInputs, inputDesc, inputs}, {numOutputs, outputDesc, outputs}, attr, stream);
   });
 }
