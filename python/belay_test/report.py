@@ -24,11 +24,11 @@ class Result:
     failure: str = ""
     seconds: float = 0
 
-    def skip(self, reason: str) -> None:
+    def skip(self, reason: str, count: int = 1) -> None:
         def gist(text: str) -> str:
             return re.sub(r"\[[^]]*\]|\([^)]*\)|\d+", "", text)
 
-        self.skipped[next((known for known in self.skipped if gist(known) == gist(reason)), reason)] += 1
+        self.skipped[next((known for known in self.skipped if gist(known) == gist(reason)), reason)] += count
 
     def reasons(self) -> str:
         return "\n".join(
@@ -51,10 +51,17 @@ def show(result: Result) -> None:
 
 
 def summary(results: list[Result], seed: int) -> str:
+    """Says why cases were skipped, since a tiling or a reference may refuse more than its author meant."""
+    tried = Result("", "")
+    for result in results:
+        for reason, count in result.skipped.items() if result.launched else ():
+            tried.skip(reason, count)
     passed = sum(result.passed for result in results)
     skipped = sum(result.skipped.total() for result in results)
     failed = sum(bool(result.failure) for result in results)
-    return f"{passed} cases passed, {skipped} skipped, {failed} failed (seed {seed})"
+    return (
+        f"{tried.reasons()}\n{passed} cases passed, {skipped} skipped, {failed} failed (seed {seed})".lstrip()
+    )
 
 
 def write_junit(results: list[Result], file: Path) -> None:

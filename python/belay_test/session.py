@@ -62,7 +62,8 @@ class Session:
         command += self._build_options + [f"--soc={chip}"] * bool(chip)
         built = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if built.returncode != 0:
-            raise UsageError(f"the package does not build\n{built.stderr.rstrip()}")
+            cause = built.stderr.rstrip().removeprefix("belay: error: ")
+            raise UsageError(f"the package does not build:\n{cause}")
         return root / "vendors/tested"
 
     def _chosen(self, operators: list[Operator]) -> list[Operator]:

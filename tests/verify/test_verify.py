@@ -65,6 +65,7 @@ def test_a_new_package_passes(tmp_path: Path, kind: str, options: list[str]) -> 
     finished = belay("test", tmp_path / "scaled_add", *options)
     assert finished.returncode == 0, finished.stdout
     assert "warning" not in finished.stdout
+    assert ("tiling failed" in finished.stdout) == (kind == "elementwise")
     for chip in "ascend910b", "ascend910_93", "ascend950":
         skipped = "0" if kind == "broadcast" else r"[1-9]\d"
         assert re.search(
