@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
+import torch_npu
 from compare import compare, time_turn
 
 NAMES = {torch.float16: "fp16", torch.bfloat16: "bf16"}
@@ -29,18 +30,29 @@ def load_kernels() -> ctypes.CDLL:
     return kernels
 
 
-def call(function: Callable[..., int], *arguments: torch.Tensor | int) -> None:
+def call(function: Callable[..., int], result: torch.Tensor, *arguments: torch.Tensor | int) -> torch.Tensor:
     status = function(
-        *(ctypes.c_void_p(a.data_ptr()) if isinstance(a, torch.Tensor) else a for a in arguments)
+        *(ctypes.c_void_p(a.data_ptr()) if isinstance(a, torch.Tensor) else a for a in (result, *arguments))
     )
     if status != 0:
         raise RuntimeError(f"the launch failed with status {status}")
+    return result
+
+
+def on_device(*tensors: torch.Tensor) -> list[torch.Tensor]:
+    copies = [tensor.contiguous().to("npu") for tensor in tensors]
+    torch_npu.npu.synchronize()
+    return copies
+
+
+def as_planes(image: torch.Tensor) -> torch.Tensor:
+    """NDC1HWC0."""
+    return image.unflatten(1, (-1, 16)).permute(0, 3, 1, 4, 5, 2)
 
 
 class Bench:
     def __init__(self) -> None:
         self.kernels = load_kernels()
-        call(self.kernels.start)
         rounds = 1_000_000
         seconds = min(time_turn(partial(self.kernels.peak, rounds), 1) for _ in range(5))
         self.peak = self.kernels.peak(rounds) / seconds * torch.get_num_threads()
@@ -50,68 +62,59 @@ class Bench:
         label: str,
         operations: int,
         theirs: Callable[[], torch.Tensor],
-        ours: Callable[[], None],
-        result: torch.Tensor,
+        ours: Callable[[], torch.Tensor],
+        arrange: Callable[[torch.Tensor], torch.Tensor] = lambda same: same,
     ) -> None:
-        ours()
-        torch.testing.assert_close(result.flatten(), self.as_stored(theirs()).flatten(), rtol=0.02, atol=0.1)
-        if compare(label, theirs, ours):
-            rate = operations / min(time_turn(ours, None) for _ in range(5))
-            figures = f"{self.peak / 1e9:.0f} | {rate / 1e9:.0f} | {rate / self.peak:.0%}"
-            print(f"| {label}: GFLOPS of the FMA peak | {figures} |")
-
-    @staticmethod
-    def as_stored(tensor: torch.Tensor) -> torch.Tensor:
-        """NDC1HWC0 for an image, and a matrix as it is."""
-        return (
-            tensor.unflatten(1, (-1, 16)).permute(0, 3, 1, 4, 5, 2).contiguous()
-            if tensor.dim() == 5
-            else tensor
-        )
+        if not compare(label, theirs, ours):
+            return
+        torch.testing.assert_close(ours().cpu(), arrange(theirs()), rtol=0.02, atol=0.1)
+        rates = (operations / min(time_turn(side, None) for _ in range(5)) for side in (theirs, ours))
+        shares = " | ".join(f"{rate / 1e9:.0f} GFLOPS, {rate / self.peak:.0%}" for rate in rates)
+        print(f"| The same, at best, of an FMA peak of {self.peak / 1e9:.0f} | {shares} | |")
 
     def product(
         self, name: str, function: Callable[..., int], dtype: torch.dtype, m: int, n: int, k: int
     ) -> None:
-        a, b, c = torch.randn(m, k).to(dtype), torch.randn(k, n).to(dtype), torch.empty(m, n, dtype=dtype)
-        ours = partial(call, function, dtype == torch.float16, a, b, c, m, n, k)
+        a, b = torch.randn(m, k).to(dtype), torch.randn(k, n).to(dtype)
         self.row(
             f"{name} {NAMES[dtype]} {m}x{n}x{k}",
             2 * m * n * k,
             lambda: (a.float() @ b.float()).to(dtype),
-            ours,
-            c,
+            partial(call, function, *on_device(a.new_empty(m, n), a, b), dtype == torch.float16, m, n, k),
         )
 
     def convolution(self, dtype: torch.dtype, channels: int, *size: int) -> None:
-        x = torch.randn(1, channels, *size).to(dtype, memory_format=torch.channels_last_3d)
-        weight = (torch.randn(channels, channels, 3, 3, 3) / 8).to(
-            dtype, memory_format=torch.channels_last_3d
+        x = torch.randn(1, channels, *size).to(dtype)
+        weight = (torch.randn(channels, channels, 3, 3, 3) / 8).to(dtype)
+        bias = torch.randn(channels).to(dtype)
+        label = f"{NAMES[dtype]} {list(x.shape)}"
+        operations = 2 * x.numel() * channels * 27
+
+        def on_cpu(x: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+            return torch.conv3d(x.float(), weight.float(), bias.float(), padding=1).to(dtype)
+
+        # Each side has its operands in the layout that suits it best.
+        fractals = weight.view(channels // 16, 16, channels // 16, 16, 3, 3, 3).permute(4, 2, 5, 6, 0, 1, 3)
+        stored = on_device(
+            as_planes(x), as_planes(x), fractals, bias if dtype == torch.float16 else bias.float()
         )
-        bias = torch.randn(channels).to(dtype if dtype == torch.float16 else torch.float32)
-        stored = self.as_stored(x)
-        fractals = (
-            weight.reshape(channels // 16, 16, channels // 16, 16, 3, 3, 3)
-            .permute(4, 2, 5, 6, 0, 1, 3)
-            .contiguous()
-        )
-        y = torch.empty_like(stored)
         self.row(
-            f"Conv3d {NAMES[dtype]} {list(x.shape)}",
-            2 * y.numel() * channels * 27,
-            lambda: torch.conv3d(x.float(), weight.float(), bias.float(), padding=1).to(dtype),
-            partial(
-                call,
-                self.kernels.convolve,
-                dtype == torch.float16,
-                stored,
-                fractals,
-                bias,
-                y,
-                channels,
-                *size,
-            ),
-            y,
+            f"Conv3d kernel {label}",
+            operations,
+            partial(on_cpu, *(t.to(memory_format=torch.channels_last_3d) for t in (x, weight))),
+            partial(call, self.kernels.convolve, *stored, dtype == torch.float16, channels, *size),
+            as_planes,
         )
+
+        # Both sides start from NCDHW and end in it.
+        operands = on_device(x, weight, bias)
+
+        def on_npu() -> torch.Tensor:
+            result = torch.conv3d(operands[0], operands[1], operands[2], padding=1)
+            torch_npu.npu.synchronize()
+            return result
+
+        self.row(f"Conv3d from Python {label}", operations, partial(on_cpu, x, weight), on_npu)
 
 
 def main() -> None:

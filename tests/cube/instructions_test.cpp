@@ -273,6 +273,55 @@ TEST(Cube, AnUnfoldedImageIsInL0AHoweverItIsUsed) {
   }
 }
 
+TEST(Cube, TakesTheImageAndItsPaddingFromRegisters) {
+  auto image = whole_numbers<half>(14 * 16, 4), b = whole_numbers<half>(16 * 16, 5);
+  std::vector<float> c(16 * 16);
+  run_kernel({}, [&] {
+    Steps<half> steps;
+    DataCopy(steps.a1, global(image), image.size());
+    DataCopy(steps.b1, global(b), b.size());
+    settle();
+    constexpr uint8_t kPads[4] = {2, 0, 0, 0};
+    SetFmatrix(1, 14, kPads, FmatrixMode::FMATRIX_LEFT);
+    SetLoadDataPaddingValue(half(7));
+    SetLoadDataRepeat({0, 1, 0});
+    LoadData3DParamsV2Pro unfold;
+    unfold.channelSize = 16;
+    unfold.extConfig = 16 << 16 | 16;
+    LoadData(steps.a2, steps.a1, unfold);
+    LoadData(steps.b2, steps.b1, LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+    settle();
+    Mmad(steps.sums, steps.a2, steps.b2, MmadParams(16, 16, 16, 0, false, true));
+    settle();
+    Fixpipe(global(c), steps.sums, FixpipeParamsV220(16, 16, 16, 16, false));
+  });
+  const auto padded = [&](int row, int column) { return row < 2 ? half(7) : image[(row - 2) * 16 + column]; };
+  EXPECT_EQ(as_doubles(c), plain_product(16, 16, 16, padded, by_columns(b, 16)));
+}
+
+TEST(Cube, TakesTheScalesOfACopyOutFromRegisters) {
+  Steps<int8_t> steps;
+  std::vector<uint64_t> scales(64, raw_bits(0.5F));
+  scales[1] = raw_bits(2.F);
+  for (const QuantMode_t mode : {DEQF16, VDEQF16}) {
+    std::vector<half> c(kM * kN);
+    run_kernel({}, [&] {
+      const auto staged = at<uint64_t>(TPosition::C1, 128 << 10);
+      const LocalTensor<uint64_t> table(TPosition::C2PIPE2GM, 0, 64);
+      DataCopy(staged, global(scales), 64);
+      steps.compute();
+      DataCopy(table, staged, DataCopyParams(1, __NPU_ARCH__ == 3510 ? 8 : 4, 0, 0));
+      settle();
+      SetFixPipeConfig(table);
+      SetFixpipePreQuantFlag(scales[0]);
+      SetFixpipeNz2ndFlag(1, 1, 1);
+      DataCopy(global(c), steps.sums, DataCopyCO12DstParams(kN, kM, kN, kRows, mode, 0, false, true));
+    });
+    for (int i = 0; i < kM * kN; ++i)
+      ASSERT_EQ(double(c[i]), steps.expected[i] * (mode == VDEQF16 && i % kN == 1 ? 2 : 0.5));
+  }
+}
+
 TEST(Cube, UnitFlagsOrderAProductAndItsDrain) {
   Steps<half> steps;
   std::vector<float> c(kM * kN);

@@ -114,6 +114,56 @@ TEST_F(MatmulTest, ReadsAndWritesStripsAndDequantises) {
     ASSERT_EQ(double(result[(i % 32 / 16 * 32 + i / 32) * 16 + i % 16]), expected[i] / 4);
 }
 
+constexpr MatmulConfig kFixedShape =
+    GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{kM, kN, kK, 32, 32, 16});
+constexpr MatmulApiStaticTiling kConstantTiling =
+    GetMatmulApiTiling<Halves, Halves, Floats, Floats>(kFixedShape);
+constexpr MatmulConfig kConfigs[] = {GetNormalConfig(), GetMDLConfig(), GetIBShareNormConfig(), CFG_MDL};
+static_assert(kConfigs[0].doNorm && kConfigs[1].doMultiDataLoad && kConfigs[2].doIBShareNorm &&
+              !kConfigs[3].enUnitFlag);
+
+TEST_F(MatmulTest, AConstantTilingNeedsNoneAtRunTime) {
+  auto bias = whole_numbers<float>(kN, 3);
+  run_kernel({}, [&] {
+    MatmulImpl<Halves, Halves, Floats, Floats, kConstantTiling> mm;
+    mm.SetSubBlockIdx(0);
+    mm.Init(static_cast<const TCubeTiling*>(nullptr));
+    mm.SetSingleShape(kM - 1, kN, kK);
+    mm.SetTensorA(global(a));
+    mm.SetTensorB(global(b));
+    mm.SetBias(global(bias));
+    mm.ClearBias();
+    mm.IterateAll(global(c));
+  });
+  std::fill(expected.end() - kN, expected.end(), 0);
+  EXPECT_EQ(as_doubles(c), expected);
+}
+
+TEST_F(MatmulTest, EachGroupHasItsOwnRowsWeightsAndColumnScales) {
+  constexpr int kEnds[] = {0, 7, 7, kM};
+  auto left = whole_numbers<int8_t>(kM * kK, 4), right = whole_numbers<int8_t>(3 * kK * kN, 5);
+  std::vector<uint64_t> scales(3 * kN);
+  for (int i = 0; i < 3 * kN; ++i) scales[i] = raw_bits(i % 5 == 0 ? 0.5F : 2.F);
+  std::vector<half> result(kM * kN);
+  run_kernel({.blocks = 3}, [&] {
+    const int group = GetBlockIdx(), first = kEnds[group];
+    MatmulImpl<InGlobal<int8_t>, InGlobal<int8_t>, Halves> mm;
+    const TCubeTiling tiling = tiling_of();
+    mm.Init(&tiling);
+    mm.SetSingleShape(kEnds[group + 1] - first, kN, kK);
+    mm.SetTensorA(global(left)[first * kK]);
+    mm.SetTensorB(global(right)[group * kK * kN]);
+    mm.SetQuantVector(global(scales)[group * kN]);
+    mm.IterateAll(global(result)[first * kN]);
+  });
+  for (int group : {0, 2}) {
+    expected = plain_product(kM, kN, kK, by_rows(left, kK),
+                             [&](int k, int n) { return right[(group * kK + k) * kN + n]; });
+    for (int i = kEnds[group] * kN; i < kEnds[group + 1] * kN; ++i)
+      ASSERT_EQ(double(result[i]), expected[i] * ((group * kN + i % kN) % 5 == 0 ? 0.5 : 2));
+  }
+}
+
 TEST_F(MatmulTest, BatchesBroadcastOverInterleavedHeads) {
   constexpr int kHeads = 2, kS = 20, kD = 24;
   run_kernel(kMixed, [&] {
@@ -194,16 +244,6 @@ TEST_F(MatmulTest, WithTwoMastersBothCoresGoOnAndTheWorkIsDoneOnce) {
   });
   EXPECT_EQ(finished, 2);
   EXPECT_EQ(as_doubles(c), expected);
-}
-
-TEST_F(MatmulTest, WarnsOfATranspositionThatTheTypeRulesOut) {
-  const auto faults = faults_of({}, [&] {
-    MatmulImpl<Halves, MatmulType<TPosition::GM, CubeFormat::ND, half>, Floats> mm;
-    prepare(mm);
-    mm.SetTensorB(global(b), true);
-    mm.IterateAll(global(c));
-  });
-  EXPECT_TRUE(reports(faults, Rule::BadParameter, "B is transposed"));
 }
 
 TEST_F(MatmulTest, ReportsAddingToAnOutputThatACubeKernelCannotClear) {

@@ -62,6 +62,15 @@ TEST(Tiler, PrefersAnEvenCutAndSavesItAsTheKernelReadsIt) {
             0);
 }
 
+TEST(Tiler, KeepsFixedSharesThatTheCoresMustTakeInTurns) {
+  auto api = request(8192, 8192, 8192, 24);
+  api.SetSingleShape(1024, 1536);
+  api.SetFixSplit(128, 256, 512);
+  TCubeTiling t;
+  ASSERT_EQ(api.GetTiling(t), 0);
+  EXPECT_EQ(std::tuple(t.usedCoreNum, t.singleCoreM, t.singleCoreN, t.baseK), std::tuple(24, 1024, 1536, 64));
+}
+
 TEST(Tiler, SaysWhyItFails) {
   EXPECT_NE(refusal_of(request(0, 8, 8, 1)).find("[0, 8, 8]"), std::string::npos);
   EXPECT_NE(refusal_of(request(8, 8, 8, 0)).find("0 cores"), std::string::npos);

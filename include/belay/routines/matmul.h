@@ -24,7 +24,6 @@ struct MatmulOperand {
   ElementType type;
   MatrixFormat format;
   BatchLayout batch_layout;
-  bool may_be_transposed = true;
   bool is_transposed = false;
   Region region = {};
   bool is_scalar = false;

@@ -43,16 +43,8 @@ bool is_ours(const Call& call, const MatmulState& state) {
   return !(state.options.is_client && state.options.is_dual_master && has_vector_cores(call));
 }
 
-void warn_of_transposition(const Call& call, const char* name, const MatmulOperand& factor) {
-  if (!factor.is_transposed || factor.may_be_transposed) return;
-  report(call, Rule::BadParameter, Severity::Warning,
-         "{} is transposed, and its MatmulType has ISTRANS false: the card gives wrong numbers", name);
-}
-
 bool require_ready(const Call& call, const MatmulState& state) {
   if (!is_ours(call, state)) return false;
-  warn_of_transposition(call, "A", state.a);
-  warn_of_transposition(call, "B", state.b);
   const CubeTiling& t = state.tiling;
   const Chip& chip = call.core->chip();
   const auto require_fit = [&](const char* sides, uint64_t bytes, Space space) {

@@ -54,25 +54,27 @@ void share_among_cores(const MatmulRequest& request, CubeTiling& tiling) {
            (dimension.base <= 0 || share % dimension.base == 0 || share == size_of(dimension));
   };
   const bool has_fixed_base = request.m.base > 0 && request.n.base > 0;
-  std::optional<std::tuple<double, int64_t, int64_t>> best;
+  std::optional<std::tuple<int64_t, double, int64_t, int64_t>> best;
   for (int64_t rows : shares_of(request.m, unit_of(request.a, request.a.is_transposed), request.cores)) {
     for (int64_t columns :
          shares_of(request.n, unit_of(request.b, !request.b.is_transposed), request.cores)) {
       for (int64_t depth : shares_of(request.k, 64, request.splits_k ? request.cores : 1)) {
         const int64_t cores =
             ceil_div(m, rows) * ceil_div(n, columns) * (request.splits_k ? ceil_div(k, depth) : 1);
-        if (cores > request.cores) continue;
+        // A kernel that fixes shares too small for its cores takes several in turn.
+        const int64_t turns = ceil_div(cores, request.cores);
+        if (turns > 1 && request.m.single <= 0 && request.n.single <= 0) continue;
         // Mixed kernels launch one block for each pair of cores.
         const bool pairs_up = cores % 2 == 0 || cores == request.cores;
         const bool is_tidy =
             pairs_up && is_even(request.m, rows) && is_even(request.n, columns) && k % depth == 0;
         const double work = 1.0 * rows * columns * depth * (is_tidy ? 1 : kUnevenPenalty);
-        const std::tuple cost(work, -depth,
+        const std::tuple cost(turns, work, -depth,
                               has_fixed_base ? columns : 2 * (rows + columns) + (rows > columns));
         if (best && cost >= *best) continue;
         best = cost;
         std::tie(tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK, tiling.usedCoreNum) =
-            std::tie(rows, columns, depth, cores);
+            std::tuple(rows, columns, depth, std::min<int64_t>(cores, request.cores));
       }
     }
   }
@@ -135,10 +137,11 @@ void choose_base(const MatmulRequest& request, CubeTiling& tiling) {
   }
   const int64_t longest = longest_k(request, tiling.baseM, tiling.baseN);
   const int64_t wanted = std::min(longest / 2, given_or(request.k.max_base, longest));
-  tiling.baseK = given_or(request.k.base, std::clamp(wanted / k_unit * k_unit, k_unit,
-                                                     round_up<int64_t>(tiling.singleCoreK, k_unit)));
-  if (tiling.baseK > longest)
-    throw Error("baseK is {}, and L0A and L0B hold at most {}", tiling.baseK, longest);
+  // The reference says that a fixed baseK is not honoured, so one that does not fit is no error.
+  tiling.baseK =
+      0 < request.k.base && request.k.base <= longest
+          ? request.k.base
+          : std::clamp(wanted / k_unit * k_unit, k_unit, round_up<int64_t>(tiling.singleCoreK, k_unit));
 }
 
 void choose_buffers(const MatmulRequest& request, CubeTiling& tiling) {

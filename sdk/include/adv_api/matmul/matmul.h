@@ -14,7 +14,7 @@ constexpr bool has_block_scales<Type, std::void_t<decltype(Type::scaleFormat)>> 
 template <class Type>
 constexpr MatmulOperand matmul_operand() {
   return {element_type_of<typename Type::T>, static_cast<MatrixFormat>(Type::format),
-          static_cast<BatchLayout>(Type::layout), Type::isTrans};
+          static_cast<BatchLayout>(Type::layout)};
 }
 
 template <class Type>
