@@ -1,16 +1,21 @@
-"""Add and Xdivy through aclnn, beside PyTorch CPU with out=, on the same memory. Results must be equal."""
+"""Add and Xdivy, through aclnn and from PyTorch, beside PyTorch CPU with out=.
+
+All three use the same memory and as many threads, and their results must be equal.
+"""
 
 import ctypes
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from ctypes import c_int64, c_uint64, c_void_p
 from functools import partial
 from statistics import geometric_mean
 
 import torch
-from compare import compare
+import torch_npu
+from compare import median_times
 from torch import Tensor
 
 CALLS = ctypes.CDLL(os.environ["CALLS"])
@@ -29,11 +34,28 @@ SIZES = {"1K": 1 << 10, "64K": 1 << 16, "1M": 1 << 20, "16M": 1 << 24}
 FORMAT_ND = 2
 
 
+def xdivy_on_cpu(a: Tensor, b: Tensor, out: Tensor) -> None:
+    torch.div(a, b, out=out).masked_fill_(a == 0, 0)
+
+
+OPERATORS = {
+    "Add": (torch.add, CALLS.call_add, torch.add, PAIRS),
+    "Xdivy": (xdivy_on_cpu, CALLS.call_xdivy, torch_npu.ops.Xdivy.out, FLOATS),
+}
+
+
+def on_host(tensor: Tensor) -> Tensor:
+    storage = tensor.untyped_storage()
+    memory = torch.frombuffer(
+        (ctypes.c_char * storage.nbytes()).from_address(storage.data_ptr()), dtype=tensor.dtype
+    )
+    return memory.as_strided(tensor.shape, tensor.stride(), tensor.storage_offset())
+
+
 def device_buffer(dtype: torch.dtype, count: int) -> Tensor:
-    address, size = c_void_p(), count * dtype.itemsize
-    assert CALLS.aclrtMalloc(ctypes.byref(address), c_uint64(size), 0) == 0
-    values = torch.frombuffer((ctypes.c_char * size).from_address(address.value or 0), dtype=dtype)
-    return values.copy_((torch.rand(count) * 9 - 1).clamp(min=0))
+    values = torch.empty(count, dtype=dtype, device="npu")
+    on_host(values).view(-1, 256).copy_((torch.rand(256) * 9 - 1).clamp(min=0))
+    return values
 
 
 def handle(tensor: Tensor) -> c_void_p:
@@ -58,17 +80,9 @@ def layouts(a: Tensor, b: Tensor, count: int) -> Iterator[tuple[str, Tensor, Ten
     yield "every second", a[:count], b[: 2 * count : 2]
 
 
-def xdivy(a: Tensor, b: Tensor, out: Tensor) -> None:
-    torch.div(a, b, out=out).masked_fill_(a == 0, 0)
-
-
-def measure(
-    name: str,
-    baseline: Callable[..., object],
-    call: Callable[..., bool],
-    dtypes: tuple[torch.dtype, torch.dtype],
-    size: str,
-) -> Iterator[float]:
+def measure(name: str, dtypes: tuple[torch.dtype, torch.dtype], size: str) -> Iterator[dict[str, float]]:
+    """Yields each selected layout's speed by route."""
+    baseline, through_aclnn, from_torch, _ = OPERATORS[name]
     count, types = SIZES[size], "+".join(str(dtype).removeprefix("torch.") for dtype in dict.fromkeys(dtypes))
     buffers = [device_buffer(dtype, 2 * count) for dtype in (*dtypes, torch.promote_types(*dtypes))]
     for layout, a, b in layouts(buffers[0], buffers[1], count):
@@ -76,34 +90,38 @@ def measure(
         if not all(word in label for word in sys.argv[1:]):
             continue
         out = buffers[2][: a.numel()].view(a.shape)
-        theirs, ours = partial(baseline, a, b, out=out), partial(call, *map(handle, (a, b, out)))
+        theirs = partial(baseline, on_host(a), on_host(b), out=on_host(out))
+        routes = {
+            "through aclnn": partial(through_aclnn, *map(handle, (a, b, out))),
+            "from PyTorch": partial(from_torch, a, b, out=out),
+        }
         theirs()
-        expected = out.clone()
-        out.zero_()
-        assert ours() and torch.equal(out, expected), label
-        if ratio := compare(label, theirs, ours):
-            yield ratio
-    for buffer in buffers:
-        CALLS.aclrtFree(c_void_p(buffer.data_ptr()))
+        expected = on_host(out).clone()
+        for route, ours in routes.items():
+            on_host(out).zero_()
+            ours()
+            assert torch.equal(on_host(out), expected), f"{label}, {route}"
+        base, *times = median_times([theirs, *routes.values()])
+        speeds = {route: base / time for route, time in zip(routes, times, strict=True)}
+        for (route, speed), time in zip(speeds.items(), times, strict=True):
+            print(
+                f"| {label}, {route} | {base * 1e6:.1f} µs | {time * 1e6:.1f} µs | {speed:.2f}x |", flush=True
+            )
+        yield speeds
 
 
 def main() -> None:
-    assert CALLS.aclrtSetDevice(0) == 0
+    torch.set_num_threads(int(os.environ.get("BELAY_THREADS") or len(os.sched_getaffinity(0))))
     torch.manual_seed(0)
-    for name, baseline, call, pairs in [
-        ("Add", torch.add, CALLS.call_add, PAIRS),
-        ("Xdivy", xdivy, CALLS.call_xdivy, FLOATS),
-    ]:
-        for title, sizes in [("1K", ["1K"]), ("64K to 16M", ["64K", "1M", "16M"])]:
-            ratios = [
-                ratio
-                for size in sizes
-                for pair in pairs
-                for ratio in measure(name, baseline, call, pair, size)
-            ]
-            if ratios:
-                summary = f"{geometric_mean(ratios):.2f}x, {min(ratios):.2f}x"
-                print(f"| {name}, {title}: geometric mean of {len(ratios)}, and least | | | {summary} |")
+    groups = defaultdict(list)
+    for name, (*_, pairs) in OPERATORS.items():
+        for size in SIZES:
+            for speeds in (speeds for pair in pairs for speeds in measure(name, pair, size)):
+                for route, speed in speeds.items():
+                    groups[f"{name} {route}, {'1K' if size == '1K' else '64K to 16M'}"].append(speed)
+    for title, all_speeds in groups.items():
+        summary = f"{geometric_mean(all_speeds):.2f}x, {min(all_speeds):.2f}x"
+        print(f"| {title}: geometric mean of {len(all_speeds)}, and least | | | {summary} |")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,11 @@ def time_turn(work: Callable[[], object], fixed_runs: int | None) -> float:
     return (time.perf_counter() - start) / runs
 
 
+def median_times(sides: list[Callable[[], object]], runs: int | None = None) -> list[float]:
+    turns = [[time_turn(side, runs) for side in sides] for _ in range(TURNS)]
+    return [median(times) for times in zip(*turns, strict=True)]
+
+
 def compare(
     label: str,
     baseline: Callable[[], object],
@@ -32,8 +37,7 @@ def compare(
     """
     if not all(word in label for word in sys.argv[1:]):
         return None
-    turns = [(time_turn(baseline, runs), time_turn(belay, runs)) for _ in range(TURNS)]
-    theirs, ours = (median(side) for side in zip(*turns, strict=True))
+    theirs, ours = median_times([baseline, belay], runs)
     if shown:
         print(f"| {label} | {theirs * 1e6:.1f} µs | {ours * 1e6:.1f} µs | {theirs / ours:.2f}x |", flush=True)
     return theirs / ours

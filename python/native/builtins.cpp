@@ -25,9 +25,9 @@ using Tensors = std::initializer_list<const at::Tensor*>;
 
 bool is_plain(const at::Tensor& tensor) {
   const c10::ScalarType type = tensor.scalar_type();
-  const bool is_ordinary = type <= c10::kDouble || type == c10::kBool || type == c10::kBFloat16;
-  return is_ordinary && tensor.dim() <= kMostDimensions && !tensor.is_neg() && tensor.has_storage() &&
-         private_storage(tensor.storage()) == nullptr;
+  const bool is_ordinary = (type <= c10::kBool && type != c10::kComplexHalf) || type == c10::kBFloat16;
+  return is_ordinary && tensor.dim() <= kMostDimensions && !tensor.is_neg() && !tensor.is_conj() &&
+         tensor.has_storage() && private_storage(tensor.storage()) == nullptr;
 }
 
 // True if `out` has exactly the shape that the inputs broadcast to.
@@ -81,6 +81,7 @@ bool try_arithmetic(c10::ArrayRef<c10::IValue> arguments) {
   const c10::ScalarType type = same_types ? self.scalar_type() : at::native::result_type(self, other);
   const bool is_float = c10::isFloatingType(type);
   if (type != out.scalar_type() || (operation == Arithmetic::Div && !is_float)) return false;
+  if (c10::isComplexType(type) && operation != Arithmetic::Add) return false;
   if (operation == Arithmetic::Sub && (self.dtype() == at::kBool || other.dtype() == at::kBool)) return false;
 
   const c10::Scalar alpha = arguments.size() == 4 ? arguments[2].toScalar() : c10::Scalar(1);
@@ -94,7 +95,7 @@ bool try_arithmetic(c10::ArrayRef<c10::IValue> arguments) {
   const Array result = array_of(out);
   catch_up(out.device().index());
   compute(operation, widens ? ElementType::F32 : result.type, result, array_of(self), array_of(other),
-          is_scaled ? &scale : nullptr);
+          is_scaled || c10::isComplexType(type) ? &scale : nullptr);
   return true;
 }
 
@@ -116,7 +117,8 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
 
 bool try_cast(const at::Tensor& source, const at::Tensor& destination) {
   // PyTorch and the card treat floats that do not fit an integer differently.
-  const bool is_wanted = source.dtype() != destination.dtype() && destination.is_floating_point();
+  const bool is_wanted =
+      source.dtype() != destination.dtype() && !source.is_complex() && destination.is_floating_point();
   if (!is_wanted || !are_usable(destination, {&source})) return false;
   convert(array_of(destination), array_of(source));
   return true;

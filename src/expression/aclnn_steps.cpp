@@ -1,12 +1,13 @@
 #include "belay/expression/aclnn_steps.h"
 
 #include <algorithm>
-#include <complex>
 
 #include "belay/expression/fused.h"
+#include "belay/numerics/loops.h"
 #include "belay/operator/data_type.h"
 #include "expression/promotion.h"
 #include "support/error.h"
+#include "support/settings.h"
 
 namespace belay {
 namespace {
@@ -25,15 +26,18 @@ TensorView operand(const aclScalar* scalar, const char* name) {
 }
 
 bool is_one(const aclScalar& scalar) {
-  std::complex<double> value;
-  convert({&value, E::C128}, {const_cast<unsigned char*>(scalar.bytes), element_type(scalar.dtype)});
-  return value == 1.0;
+  const E type = element_type(scalar.dtype);
+  double value = 0;
+  if (const Loop widen = convert_loop(E::F64, type)) widen(1, &value, scalar.bytes);
+  return value == 1;
 }
 
 E result_type(Arithmetic op, const OperatorCall& call) {
   const TensorView &self = call.inputs.tensors[0], &other = call.inputs.tensors[1];
-  const E type =
-      (other.host_copy ? promote_with_scalar : promote)(element_type(self.dtype), element_type(other.dtype));
+  const E a = element_type(self.dtype), b = element_type(other.dtype);
+  const E type = other.host_copy  ? promote_with_scalar(a, b)
+                 : self.host_copy ? promote_with_scalar(b, a)
+                                  : promote(a, b);
   return op == Arithmetic::Div && !can_cast(E::F32, type) ? E::F32 : type;
 }
 
@@ -44,8 +48,10 @@ void check_dtypes(Arithmetic op, const OperatorCall& call, const aclScalar* alph
     throw Error("self is {}, other is {} and out is {}, but {}", name_of(self.dtype), name_of(other.dtype),
                 name_of(out), rule);
   };
-  const auto is_allowed = [](ge::DataType dtype) { return std::ranges::count(kDtypes, dtype) != 0; };
-  if (!is_allowed(self.dtype) || !is_allowed(out) || (!other.host_copy && !is_allowed(other.dtype))) {
+  const auto is_allowed = [](const TensorView& tensor) {
+    return tensor.host_copy || std::ranges::count(kDtypes, tensor.dtype) != 0;
+  };
+  if (!is_allowed(self) || !is_allowed(other) || !is_allowed(call.outputs.tensors[0])) {
     std::string rule = "each must be one of";
     for (const ge::DataType dtype : kDtypes) rule.append(" ").append(name_of(dtype));
     refuse(rule);
@@ -63,28 +69,45 @@ void run(const OperatorCall& call) {
   const std::vector<TensorView>& inputs = call.inputs.tensors;
   E type = result_type(op, call);
   // A scalar keeps more precision than a 16-bit float has.
-  if (inputs[1].host_copy && (type == E::F16 || type == E::BF16)) type = E::F32;
+  if ((inputs[0].host_copy || inputs[1].host_copy) && (type == E::F16 || type == E::BF16)) type = E::F32;
   const Array alpha = inputs.size() > 2 ? array_of(inputs[2]) : Array{};
   compute(op, type, array_of(call.outputs.tensors[0]), array_of(inputs[0]), array_of(inputs[1]),
           alpha.data ? &alpha : nullptr);
 }
 
-template <class Other>
-void add_step(aclOpExecutor& steps, Arithmetic op, const aclTensor* self, const Other* other,
+// Whether the call is one that the operator's kernel takes as it stands.
+bool suits_kernel(Arithmetic op, const OperatorCall& call) {
+  const std::vector<TensorView>& inputs = call.inputs.tensors;
+  const ge::DataType out = call.outputs.tensors[0].dtype;
+  const auto suits = [&](const TensorView& input) {
+    const bool widens = out == ge::DT_FLOAT && (input.dtype == ge::DT_FLOAT16 || input.dtype == ge::DT_BF16);
+    return !input.host_copy && (input.dtype == out || widens);
+  };
+  return std::ranges::all_of(inputs, suits) && (inputs[0].dtype == out || inputs[1].dtype == out) &&
+         result_type(op, call) == element_type(out);
+}
+
+template <class Self, class Other>
+void add_step(aclOpExecutor& steps, Arithmetic op, const Self* self, const Other* other,
               const aclScalar* alpha, const aclTensor* out) {
   constexpr FusedFunction kRun[] = {run<Arithmetic::Add>, run<Arithmetic::Sub>, run<Arithmetic::Mul>,
                                     run<Arithmetic::Div>, run<Arithmetic::Xdivy>};
+  constexpr const char* kTypes[] = {"Add", "Sub", "Mul", "Div", "Xdivy"};
   // It lends its ports to the check of the tensors' memory.
   static const OperatorType& ports = find_operator("Add");
   OperatorCall call;
-  call.inputs.tensors.reserve(2);
+  call.inputs.tensors.reserve(3);
   call.inputs.tensors.push_back(operand(self, "self"));
   call.inputs.tensors.push_back(operand(other, "other"));
   call.outputs.tensors.push_back(operand(out, "out"));
   if (op == Arithmetic::Add || op == Arithmetic::Sub) required(alpha, "alpha");
   check_dtypes(op, call, alpha);
   check_broadcast(call);
-  if (alpha != nullptr && !is_one(*alpha)) call.inputs.tensors.push_back(operand(alpha, "alpha"));
+  // As in PyTorch, complex numbers are multiplied even by one, which makes NaN of an infinity's other part.
+  if (alpha != nullptr && (is_complex(result_type(op, call)) || !is_one(*alpha)))
+    call.inputs.tensors.push_back(operand(alpha, "alpha"));
+  if (!settings().fuse && suits_kernel(op, call))
+    return steps.add(find_operator(kTypes[static_cast<int>(op)]), std::move(call));
   steps.steps.push_back({{.type = &ports, .fused = kRun[static_cast<int>(op)]}, std::move(call)});
 }
 
@@ -96,6 +119,11 @@ void add_arithmetic(aclOpExecutor& steps, Arithmetic op, const aclTensor* self, 
 }
 
 void add_arithmetic(aclOpExecutor& steps, Arithmetic op, const aclTensor* self, const aclScalar* other,
+                    const aclScalar* alpha, const aclTensor* out) {
+  add_step(steps, op, self, other, alpha, out);
+}
+
+void add_arithmetic(aclOpExecutor& steps, Arithmetic op, const aclScalar* self, const aclTensor* other,
                     const aclScalar* alpha, const aclTensor* out) {
   add_step(steps, op, self, other, alpha, out);
 }

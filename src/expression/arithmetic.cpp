@@ -1,4 +1,4 @@
-// The formulas of whole-tensor arithmetic.
+// The programs of whole-tensor arithmetic.
 
 #include "belay/expression/arithmetic.h"
 
@@ -10,19 +10,16 @@ namespace belay {
 namespace {
 
 using E = ElementType;
-using Value = Formula::Value;
+using Value = Program::Value;
 
-Value converted(Formula& formula, Value value, E type) {
-  if (is_complex(type) && !is_complex(value.type)) {
-    const E part = real_type_of(type);
-    Loop loop = value.type == part ? Loop() : convert_loop(part, value.type);
-    return formula.apply(loop.then(from_real_body(type)), type, value);
-  }
+Value converted(Program& program, Value value, E type) {
+  if (is_complex(type) && !is_complex(value.type))
+    return program.apply(Loop(from_real_body(type)), type, converted(program, value, real_type_of(type)));
   if (is_complex(value.type) && !is_complex(type)) {
     const Loop real = type == E::Bool ? arithmetic_loop(Op::Abs, value.type) : Loop(to_real_body(value.type));
-    value = formula.apply(real, real_type_of(value.type), value);
+    value = program.apply(real, real_type_of(value.type), value);
   }
-  return formula.convert(value, type, is_integer(type) ? Rounding::Truncate : Rounding::NearestEven);
+  return program.convert(value, type, is_integer(type) ? Rounding::Truncate : Rounding::NearestEven);
 }
 
 Loop loop_of(Arithmetic op, E type) {
@@ -41,6 +38,18 @@ Loop loop_of(Arithmetic op, E type) {
   return {};
 }
 
+// x + alpha * y, or x - alpha * y.
+Value scaled_sum(Program& program, Arithmetic op, Value x, Value y, const Array& alpha) {
+  const E type = x.type;
+  Value factor = converted(program, program.constant(alpha.type, alpha.data), type);
+  const Loop fused = arithmetic_loop(Op::MulAdd, type);
+  if (!fused)
+    return program.apply(loop_of(op, type), type, x,
+                         program.apply(loop_of(Arithmetic::Mul, type), type, y, factor));
+  if (op == Arithmetic::Sub) factor = program.apply(arithmetic_loop(Op::Neg, type), type, factor);
+  return program.apply(fused, type, y, factor, x);
+}
+
 }  // namespace
 
 void compute(Arithmetic op, E type, const Array& out, const Array& a, const Array& b, const Array* alpha) {
@@ -49,37 +58,22 @@ void compute(Arithmetic op, E type, const Array& out, const Array& a, const Arra
   const Loop loop = loop_of(op, type);
   if (!loop) throw Error("this operation does not exist for {}", name_of(type));
 
-  alignas(16) std::byte factor[bytes_of(E::C128)];
-  const Array inputs[] = {a, b, {factor, type}};
-  Formula formula;
-  const Value x = converted(formula, {0, a.type}, type), scale = {2, type};
-  Value y = converted(formula, {1, b.type}, type);
-  if (is_scaled) convert(inputs[2], {alpha->data, alpha->type});
-
-  if (const Loop fused = is_scaled ? arithmetic_loop(Op::MulAdd, type) : Loop()) {
-    if (op == Arithmetic::Sub) arithmetic_loop(Op::Neg, type)(1, factor, factor);
-    y = formula.apply(fused, type, y, scale, x);
-  } else {
-    if (is_scaled) y = formula.apply(loop_of(Arithmetic::Mul, type), type, y, scale);
-    y = formula.apply(loop, type, x, y);
-  }
-  converted(formula, y, out.type);
-  if (!formula.is_valid()) {
+  Program program;
+  const Value x = converted(program, {1, a.type}, type), y = converted(program, {2, b.type}, type);
+  const Value exact = is_scaled ? scaled_sum(program, op, x, y, *alpha) : program.apply(loop, type, x, y);
+  program.finish({{converted(program, exact, out.type)}});
+  if (!program.is_valid()) {
     throw Error("{} and {} cannot be computed in {} to give {}", name_of(a.type), name_of(b.type),
                 name_of(type), name_of(out.type));
   }
-  evaluate(formula, out, {inputs, is_scaled ? 3u : 2u});
+  evaluate(program, {{out, a, b}});
 }
 
 void convert(const Array& out, const Array& in) {
-  Formula formula;
-  if (in.type == out.type) {
-    formula.apply(convert_loop(out.type, in.type), out.type, {0, in.type});
-  } else {
-    converted(formula, {0, in.type}, out.type);
-  }
-  if (!formula.is_valid()) throw Error("{} cannot be converted to {}", name_of(in.type), name_of(out.type));
-  evaluate(formula, out, {&in, 1});
+  Program program;
+  program.finish({{converted(program, {1, in.type}, out.type)}});
+  if (!program.is_valid()) throw Error("{} cannot be converted to {}", name_of(in.type), name_of(out.type));
+  evaluate(program, {{out, in}});
 }
 
 }  // namespace belay

@@ -3,11 +3,12 @@
 #include <span>
 
 #include "belay/expression/arithmetic.h"
-#include "numerics/formula.h"
+#include "numerics/program.h"
 
 namespace belay {
 
-// Applies a formula to every element. The inputs broadcast to the output, and may overlap it.
-void evaluate(const Formula& formula, const Array& output, std::span<const Array> inputs);
+// Runs a program on every element, on this thread and the pool's. The operands are its outputs, which have
+// one shape, and then inputs that broadcast to that and may overlap them.
+void evaluate(const Program& program, std::span<const Array> operands);
 
 }  // namespace belay

@@ -23,10 +23,11 @@ int64_t stride_of(const Array& array, const Array& output, size_t depth) {
 
 }  // namespace
 
-Layout::Layout(const Array& output, std::span<const Array> inputs) : operands(1 + inputs.size()) {
-  const auto operand = [&](size_t i) -> const Array& { return i == 0 ? output : inputs[i - 1]; };
+Layout::Layout(std::span<const Array> arrays, size_t output_count)
+    : operands(arrays.size()), outputs(output_count) {
+  const Array& output = arrays[0];
   for (size_t i = 0; i < operands; ++i) {
-    const Array& array = operand(i);
+    const Array& array = arrays[i];
     if (array.rank > output.rank) refuse_shape(array, output);
     if (bits_of(array.type) < 8) throw Error("there is no arithmetic on tensors of {}", name_of(array.type));
     data[i] = static_cast<std::byte*>(array.data);
@@ -35,12 +36,13 @@ Layout::Layout(const Array& output, std::span<const Array> inputs) : operands(1 
   for (size_t depth = 1; depth <= output.rank; ++depth) {
     Axis axis{output.shape[output.rank - depth], {}};
     for (size_t i = 0; i < operands; ++i)
-      axis.steps[i] = stride_of(operand(i), output, depth) * element_bytes[i];
+      axis.steps[i] = stride_of(arrays[i], output, depth) * element_bytes[i];
     count *= axis.length;
     if (axis.length > 1) insert(axis);
   }
   if (rank == 0) {
-    axes[rank++] = {1, {element_bytes[0]}};
+    axes[rank++].length = 1;
+    std::copy_n(element_bytes, operands, axes[0].steps);
   } else if (axes[0].steps[0] == 0 && count != 0) {
     throw Error("the output has a stride of zero, so that its elements would overwrite each other");
   }
@@ -60,7 +62,7 @@ void Layout::merge() {
   size_t last = 0;
   for (size_t next = 1; next < rank; ++next) {
     const auto continues = [&](int64_t inner, int64_t outer) { return inner * axes[last].length == outer; };
-    if (std::ranges::equal(axes[last].steps, axes[next].steps, continues)) {
+    if (std::equal(axes[last].steps, axes[last].steps + operands, axes[next].steps, continues)) {
       axes[last].length *= axes[next].length;
     } else {
       axes[++last] = axes[next];
@@ -69,7 +71,7 @@ void Layout::merge() {
   rank = last + 1;
 }
 
-bool Layout::is_clobbered(size_t operand) const {
+bool Layout::clobbers(size_t output, size_t input) const {
   const std::span all(axes, rank);
   const auto hull = [&](size_t i) {
     std::pair bounds(data[i], data[i] + element_bytes[i]);
@@ -77,12 +79,12 @@ bool Layout::is_clobbered(size_t operand) const {
       (axis.steps[i] < 0 ? bounds.first : bounds.second) += (axis.length - 1) * axis.steps[i];
     return bounds;
   };
-  const auto written = hull(0), read = hull(operand);
+  const auto written = hull(output), read = hull(input);
   if (written.second <= read.first || read.second <= written.first) return false;
   const auto in_step = [&](const Axis& axis) {
-    return axis.length == 1 || axis.steps[operand] == axis.steps[0];
+    return axis.length == 1 || axis.steps[input] == axis.steps[output];
   };
-  return data[operand] != data[0] || element_bytes[operand] != element_bytes[0] ||
+  return data[input] != data[output] || element_bytes[input] != element_bytes[output] ||
          !std::ranges::all_of(all, in_step);
 }
 

@@ -3,17 +3,17 @@
 #include <span>
 
 #include "belay/expression/arithmetic.h"
-#include "numerics/formula.h"
+#include "numerics/program.h"
 #include "numerics/rearrange.h"
 
 namespace belay {
 
-// How an output and the inputs that broadcast to it are walked together. Operand 0 is the output.
+// How outputs of one shape, and the inputs that broadcast to it, are walked together. The outputs come first.
 //
-// The axes run from the output's innermost out. Those of length one are gone, and neighbours that every
+// The axes run from the first output's innermost out. Those of length one are gone, and neighbours that every
 // operand walks as one are one. There is always at least one.
 struct Layout {
-  static constexpr size_t kMaxOperands = 1 + Formula::kMaxInputs;
+  static constexpr size_t kMaxOperands = Program::kMaxOperands;
   static constexpr size_t kMaxAxes = Rearrangement::kMaxAxes;
 
   struct Axis {
@@ -22,14 +22,14 @@ struct Layout {
   };
 
   // Throws an Error if the shapes do not fit.
-  Layout(const Array& output, std::span<const Array> inputs);
+  Layout(std::span<const Array> arrays, size_t output_count);
 
-  // Whether writing the output might change an element of the operand that has yet to be read.
-  bool is_clobbered(size_t operand) const;
+  // Whether writing an output might change an element of the input that has yet to be read.
+  bool clobbers(size_t output, size_t input) const;
   // What the operand's distinct elements take.
   int64_t bytes(size_t operand) const;
 
-  size_t operands;
+  size_t operands, outputs;
   size_t rank = 0;
   int64_t count = 1;
   std::byte* data[kMaxOperands];

@@ -173,6 +173,12 @@ HWY_INLINE V compute_complex(V a, V b) {
   return hn::Div(hn::OddEven(difference, sum), hn::Add(hn::DupEven(squares), hn::DupOdd(squares)));
 }
 
+template <Op op, class V>
+HWY_INLINE V compute_complex(V a, V b, V c) {
+  static_assert(op == Op::MulAdd);
+  return hn::Add(compute_complex<Op::Mul>(a, b), c);
+}
+
 template <Comparison comparison, class V>
 HWY_INLINE auto compare(V a, V b) {
   if constexpr (comparison == Comparison::Less) return hn::Lt(a, b);

@@ -33,7 +33,7 @@ struct Plain {
 
 template <Op op>
 struct OnComplex {
-  static HWY_INLINE auto apply(LoopMode, auto a, auto b) { return compute_complex<op>(a, b); }
+  static HWY_INLINE auto apply(LoopMode, auto... lanes) { return compute_complex<op>(lanes...); }
 };
 
 template <Op op>
@@ -84,7 +84,7 @@ constexpr LoopBody plain_body() {
   if constexpr (is_complex(type)) {
     constexpr ElementType part = real_type_of(type);
     if constexpr (is_among(op, {Op::Neg, Op::Add, Op::Sub})) return kMap<op, part>;
-    if constexpr (is_among(op, {Op::Mul, Op::Div})) return kMap<op, part, OnComplex>;
+    if constexpr (is_among(op, {Op::Mul, Op::Div, Op::MulAdd})) return kMap<op, part, OnComplex>;
     if constexpr (op == Op::Abs) return kBodyOf<ModulusStep<part>>;
   } else if constexpr (is_bitwise(op)) {
     if constexpr (bits_of(type) >= 8) return kMap<op, integer_type(bits_of(type), false)>;

@@ -25,7 +25,23 @@ struct LoopBody {
   uint8_t log2_step;  // Of the lanes in a step.
   uint8_t result_bits;
   uint8_t source_bits[3];
+
+  size_t step_bytes(unsigned source) const { return (size_t{source_bits[source]} << log2_step) / 8; }
 };
+
+// Fills kMaxStepBytes with copies of an element.
+void fill_step(std::byte* step, const void* element, unsigned bits);
+
+// Runs a body on lanes that are not a whole number of steps.
+void run_ragged(const LoopBody& body, LoopMode mode, size_t lanes, std::byte* destination,
+                const Cursor* sources);
+
+inline void run_body(const LoopBody& body, LoopMode mode, size_t lanes, std::byte* destination,
+                     const Cursor* sources) {
+  const size_t steps = lanes >> body.log2_step;
+  if (steps << body.log2_step != lanes) return run_ragged(body, mode, lanes, destination, sources);
+  body.run(steps, destination, sources, mode);
+}
 
 // A table of make.template operator()<Key(i)>() for each i.
 template <class Key, size_t kCount, class Make>

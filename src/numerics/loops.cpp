@@ -11,27 +11,6 @@ namespace {
 
 using StepBuffer = std::byte[kMaxStepBytes];
 
-void fill_step(StepBuffer& buffer, const void* element, unsigned bits) {
-  uint64_t words[2] = {};
-  const auto spread = [&]<class T>(T value, T ones = T(~T{0})) {
-    std::memcpy(&value, element, sizeof(T));
-    words[0] = words[1] = (value & ones) * (~uint64_t{0} / ones);
-  };
-  if (bits == 32) {
-    spread(uint32_t{});
-  } else if (bits == 16) {
-    spread(uint16_t{});
-  } else if (bits == 64) {
-    spread(uint64_t{});
-  } else if (bits == 128) {
-    std::memcpy(words, element, sizeof(words));
-  } else {
-    spread(uint8_t{}, static_cast<uint8_t>((1u << bits) - 1));
-  }
-  for (size_t offset = 0; offset < kMaxStepBytes; offset += sizeof(words))
-    std::memcpy(buffer + offset, words, sizeof(words));
-}
-
 // Leaves the rest of a last, partly written byte as it is.
 void copy_bits(std::byte* to, const std::byte* from, size_t bits) {
   std::memcpy(to, from, bits / 8);
@@ -40,8 +19,8 @@ void copy_bits(std::byte* to, const std::byte* from, size_t bits) {
   to[bits / 8] = (to[bits / 8] & ~written) | (from[bits / 8] & written);
 }
 
-void run_tail(const LoopBody& body, LoopMode mode, size_t steps_done, size_t lanes, std::byte* destination,
-              const Cursor* sources) {
+void run_padded(const LoopBody& body, LoopMode mode, size_t steps_done, size_t lanes, std::byte* destination,
+                const Cursor* sources) {
   alignas(64) StepBuffer padded[3], result;
   Cursor tails[3];
   for (int i = 0; i < 3 && body.source_bits[i]; ++i) {
@@ -57,16 +36,8 @@ void run_tail(const LoopBody& body, LoopMode mode, size_t steps_done, size_t lan
             lanes * body.result_bits);
 }
 
-void run_stage(const LoopBody& body, LoopMode mode, size_t lanes, std::byte* destination,
-               const Cursor* sources) {
-  const size_t steps = lanes >> body.log2_step;
-  if (steps) body.run(steps, destination, sources, mode);
-  if (const size_t rest = lanes - (steps << body.log2_step))
-    run_tail(body, mode, steps, rest, destination, sources);
-}
-
 Cursor array_cursor(const LoopBody& body, unsigned source, const void* data) {
-  return {static_cast<const std::byte*>(data), (size_t{body.source_bits[source]} << body.log2_step) / 8};
+  return {static_cast<const std::byte*>(data), body.step_bytes(source)};
 }
 
 struct Cursors {
@@ -84,6 +55,56 @@ struct Cursors {
 
 }  // namespace
 
+void fill_step(std::byte* step, const void* element, unsigned bits) {
+  uint64_t words[2] = {};
+  const auto spread = [&]<class T>(T value, T ones = T(~T{0})) {
+    std::memcpy(&value, element, sizeof(T));
+    words[0] = words[1] = (value & ones) * (~uint64_t{0} / ones);
+  };
+  if (bits == 32) {
+    spread(uint32_t{});
+  } else if (bits == 16) {
+    spread(uint16_t{});
+  } else if (bits == 64) {
+    spread(uint64_t{});
+  } else if (bits == 128) {
+    std::memcpy(words, element, sizeof(words));
+  } else {
+    spread(uint8_t{}, static_cast<uint8_t>((1u << bits) - 1));
+  }
+  for (size_t offset = 0; offset < kMaxStepBytes; offset += sizeof(words))
+    std::memcpy(step + offset, words, sizeof(words));
+}
+
+void run_ragged(const LoopBody& body, LoopMode mode, size_t lanes, std::byte* destination,
+                const Cursor* sources) {
+  const size_t steps = lanes >> body.log2_step, rest = lanes - (steps << body.log2_step);
+  const auto& [a_bits, b_bits, c_bits] = body.source_bits;
+  if (steps == 0 || (body.result_bits | a_bits | b_bits | c_bits) % 8 != 0) {
+    body.run(steps, destination, sources, mode);
+    return run_padded(body, mode, steps, rest, destination, sources);
+  }
+  // The last step ends with the last lane, so it overlaps the one before.
+  const size_t step = size_t{1} << body.log2_step, result_bytes = body.result_bits / 8;
+  Cursor last[3];
+  bool is_in_place = false;
+  for (unsigned i = 0; i < 3 && body.source_bits[i]; ++i) {
+    const size_t lane_bytes = sources[i].stride >> body.log2_step;
+    last[i] = {sources[i].data + (lanes - step) * lane_bytes, 0};
+    is_in_place |= destination < sources[i].data + lanes * lane_bytes &&
+                   sources[i].data < destination + lanes * result_bytes;
+  }
+  std::byte* const end = destination + (lanes - step) * result_bytes;
+  alignas(64) StepBuffer held;
+  if (is_in_place) body.run(1, held, last, mode);
+  body.run(steps, destination, sources, mode);
+  if (is_in_place) {
+    std::memcpy(end, held, step * result_bytes);
+  } else {
+    body.run(1, end, last, mode);
+  }
+}
+
 unsigned Loop::result_bits() const { return bodies_[stage_count_ - 1]->result_bits * lanes_per_element_; }
 
 unsigned Loop::source_bits(unsigned source) const {
@@ -94,19 +115,19 @@ void Loop::run(size_t count, std::byte* destination, const Source (&sources)[3])
   const LoopBody& first = *bodies_[0];
   const size_t lanes = count * lanes_per_element_;
   Cursors cursors(first, sources, lanes_per_element_);
-  if (stage_count_ == 1) return run_stage(first, modes_[0], lanes, destination, cursors.each);
+  if (stage_count_ == 1) return run_body(first, modes_[0], lanes, destination, cursors.each);
 
   alignas(64) std::byte between[2][kChunkLanes * sizeof(double)];
   for (size_t done = 0; done < lanes; done += kChunkLanes) {
     const size_t chunk = std::min(kChunkLanes, lanes - done);
-    run_stage(first, modes_[0], chunk, between[0], cursors.each);
+    run_body(first, modes_[0], chunk, between[0], cursors.each);
     for (Cursor& cursor : cursors.each) cursor.data += (kChunkLanes >> first.log2_step) * cursor.stride;
     for (int stage = 1; stage < stage_count_; ++stage) {
       const LoopBody& body = *bodies_[stage];
       const Cursor previous = array_cursor(body, 0, between[(stage - 1) % 2]);
       std::byte* result =
           stage + 1 == stage_count_ ? destination + done * body.result_bits / 8 : between[stage % 2];
-      run_stage(body, modes_[stage], chunk, result, &previous);
+      run_body(body, modes_[stage], chunk, result, &previous);
     }
   }
 }

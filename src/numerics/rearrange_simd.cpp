@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "numerics/rearrange.h"
@@ -98,6 +99,65 @@ void thin_out(std::byte* to, const std::byte* from, const Plane& plane) {
   }
 }
 
+// For short rows that follow each other in the destination. One shuffle of two vectors gives several rows.
+// The unit and the source's strides are multiples of T, and a row's source fits the two vectors.
+template <class T>
+void shuffle_rows(std::byte* to, const std::byte* from, const Plane& plane) {
+  const hn::ScalableTag<T> d;
+  constexpr int64_t kSize = sizeof(T), kLanes = hn::MaxLanes(d);
+  const auto [unit, inner, outer] = plane;
+  const int64_t reach = (inner.count - 1) * inner.from + unit;
+  const int64_t rows_each =
+      std::min(kLanes * kSize / outer.to, (2 * kLanes * kSize - reach) / outer.from + 1);
+  T sources[kLanes] = {}, *next = sources;
+  for (int64_t row = 0; row < rows_each; ++row)
+    for (uint64_t i = 0; i < inner.count; ++i)
+      for (uint64_t byte = 0; byte < unit; byte += kSize)
+        *next++ = (row * outer.from + i * inner.from + byte) / kSize;
+  const auto shuffle = hn::SetTableIndices(d, sources);
+
+  // Whole vectors are read and written, so the last few rows are left over.
+  const int64_t spare = std::max(2 * kLanes * kSize / outer.from, kLanes * kSize / outer.to) + 1;
+  Plane rest = plane;
+  for (; int64_t(rest.outer.count) > spare; rest.outer.count -= rows_each) {
+    const auto* in = reinterpret_cast<const T*>(from);
+    hn::StoreU(hn::TwoTablesLookupLanes(d, hn::LoadU(d, in), hn::LoadU(d, in + kLanes), shuffle), d,
+               reinterpret_cast<T*>(to));
+    from += rows_each * outer.from;
+    to += rows_each * outer.to;
+  }
+  unit == kSize ? move_units<kSize>(to, from, rest) : move_units<0>(to, from, rest);
+}
+
+// The same for long rows, whose units it takes for the short ones.
+template <class T>
+void shuffle_units(std::byte* to, const std::byte* from, const Plane& plane) {
+  const auto [unit, inner, outer] = plane;
+  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from)
+    shuffle_rows<T>(to, from, {unit, {1, int64_t(unit), 0}, inner});
+}
+
+// Null unless a shuffle would give at least two rows at a time, and often enough to repay setting it up.
+PlaneLoop shuffle_for(const Plane& plane) {
+  constexpr int64_t kVectorBytes = hn::MaxLanes(hn::ScalableTag<uint8_t>());
+  const auto [unit, inner, outer] = plane;
+  const auto suits = [](const Axis& rows, int64_t row_bytes, int64_t reach) {
+    return rows.to == row_bytes && 2 * row_bytes <= kVectorBytes && rows.from > 0 &&
+           rows.from + reach <= 2 * kVectorBytes &&
+           int64_t(rows.count) * std::min(rows.from, rows.to) >= 4 * kVectorBytes;
+  };
+  if (inner.to != int64_t(unit) || inner.from < 0) return nullptr;
+  if (suits(outer, inner.count * unit, (inner.count - 1) * inner.from + unit)) {
+    const int zeros = std::countr_zero(unit | inner.from | outer.from);
+    return zeros == 0 ? shuffle_rows<uint8_t> : zeros == 1 ? shuffle_rows<uint16_t> : shuffle_rows<uint32_t>;
+  }
+  const bool thins_out = std::has_single_bit(unit) && unit <= 8 &&
+                         (inner.from == int64_t(2 * unit) || inner.from == int64_t(4 * unit));
+  if (thins_out || !suits(inner, unit, unit)) return nullptr;
+  const int zeros = std::countr_zero(unit | inner.from);
+  return zeros == 0 ? shuffle_units<uint8_t> : zeros == 1 ? shuffle_units<uint16_t> : shuffle_units<uint32_t>;
+}
+
 // Weaves two rows into one.
 template <class T>
 void weave(std::byte* to, const std::byte* from, const Plane& plane) {
@@ -163,6 +223,7 @@ PlaneLoop loop_for_elements(const Plane& plane) {
 }
 
 PlaneLoop loop_for(const Plane& plane) {
+  if (const PlaneLoop shuffle = shuffle_for(plane)) return shuffle;
   switch (plane.unit) {
     case 1:
       return loop_for_elements<uint8_t>(plane);

@@ -15,6 +15,8 @@ using Clock = std::chrono::steady_clock;
 
 // How long work may lie before the stream's own thread takes it.
 constexpr auto kGrace = 250us;
+// The same while the host keeps running the work itself. Each look then only interrupts a busy CPU.
+constexpr auto kLongestGrace = 8000us;
 constexpr auto kLongestPoll = 1000us;
 constexpr auto kExitPatience = 10s;
 // A host that runs this far ahead lends a hand, as it would wait on the card.
@@ -162,13 +164,16 @@ void Stream::call_worker() {
 // While tasks keep coming the thread looks in at intervals, so that submitting one needs no system call.
 void Stream::work() {
   Lock lock(mutex_);
+  auto grace = kGrace;
   while (!destroyed_ || has_runnable_task()) {
     const uint64_t due = end();
-    worker_call_.wait_for(lock, kGrace, [&] { return destroyed_; });
+    worker_call_.wait_for(lock, grace, [&] { return destroyed_; });
+    grace = std::min(2 * grace, kLongestGrace);
     if (!has_reached(due)) {
-      while (has_runnable_task()) run_next(lock);
+      for (; has_runnable_task(); grace = kGrace) run_next(lock);
     }
     if (end() == due && !has_runnable_task()) {
+      grace = kGrace;
       worker_ = Worker::Asleep;
       worker_call_.wait(lock, [&] { return destroyed_ || worker_ == Worker::Watching; });
     }

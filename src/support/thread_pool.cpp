@@ -63,7 +63,9 @@ class Helper {
   }
 
   void wait_while(Phase phase) {
-    if (!spin_briefly([&] { return phase_ != phase; })) phase_.wait(phase);
+    // To yield between two short loops would hand the CPU to any other library's idle, spinning threads.
+    constexpr std::chrono::microseconds kHoldsOn{40};
+    if (!spin_briefly([&] { return phase_ != phase; }, kHoldsOn)) phase_.wait(phase);
   }
 
   std::atomic<Phase> phase_ = Phase::Idle;

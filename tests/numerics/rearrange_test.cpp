@@ -51,6 +51,27 @@ TEST(Rearrangement, MatchesAnElementByElementCopy) {
   });
 }
 
+TEST(Rearrangement, GathersManyShortRows) {
+  on_each_simd_target([] {
+    std::mt19937 random(2);
+    for (int trial = 0; trial < 400; ++trial) {
+      const int64_t element = 1 << random() % 4, columns = 1 + random() % 6, rows = 1 + random() % 400;
+      const int64_t step = random() % 4 * element, pitch = (1 + random() % 9) * element;
+      const Axis axes[] = {{uint64_t(columns), element, step}, {uint64_t(rows), columns * element, pitch}};
+      std::vector<std::byte> source((rows - 1) * pitch + (columns - 1) * step + element);
+      std::vector<std::byte> actual(rows * columns * element + 64), expected = actual;
+      std::ranges::generate(source, [&] { return std::byte(random()); });
+
+      Rearrangement(element)
+          .along(columns, element, step)
+          .along(rows, columns * element, pitch)
+          .run(actual.data(), source.data());
+      copy_plainly(expected.data(), source.data(), element, axes);
+      ASSERT_TRUE(actual == expected) << "trial " << trial;
+    }
+  });
+}
+
 TEST(Rearrangement, ADenseCopyIsOneUnitInWhateverOrderItIsGiven) {
   const Rearrangement layout = Rearrangement(4).along(5, 24, 24).along(7, 120, 120).along(6, 4, 4);
   EXPECT_EQ(layout.unit(), 4 * 5 * 6 * 7);

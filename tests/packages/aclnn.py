@@ -21,6 +21,7 @@ DTYPES = {
     np.int32: 3,
     np.uint8: 4,
     np.int16: 6,
+    np.uint16: 7,
     np.int64: 9,
     np.float64: 11,
     np.bool_: 12,

@@ -12,6 +12,8 @@ void add_arithmetic(aclOpExecutor& steps, Arithmetic op, const aclTensor* self, 
                     const aclScalar* alpha, const aclTensor* out);
 void add_arithmetic(aclOpExecutor& steps, Arithmetic op, const aclTensor* self, const aclScalar* other,
                     const aclScalar* alpha, const aclTensor* out);
+void add_arithmetic(aclOpExecutor& steps, Arithmetic op, const aclScalar* self, const aclTensor* other,
+                    const aclScalar* alpha, const aclTensor* out);
 
 void add_cast(aclOpExecutor& steps, const aclTensor* self, ge::DataType dtype, const aclTensor* out);
 

@@ -77,6 +77,8 @@ class Loop {
                 const size_t (&pitches)[4]) const;
 
  private:
+  friend class Program;
+
   static constexpr int kMaxStages = 4;
 
   const LoopBody* bodies_[kMaxStages];

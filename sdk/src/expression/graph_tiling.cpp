@@ -46,7 +46,7 @@ ge::graphStatus BroadcastTiler::DoTiling(int64_t, int64_t, bool) {
     auto& tiling = cleared(context_->GetTilingData<BroadcastTiling>());
     tiling.space = broadcast_axes(inputs, stored(context_->GetOutputShape(0), "output", 0));
     move_scalars_to(tiling.scalars);
-    set_blocks(context_, tiling.space.count() / graph_.room);
+    set_blocks(context_, tiling.space.count() / graph_.block_elements);
   });
 }
 
@@ -91,7 +91,7 @@ ge::graphStatus ElewiseBaseTiling::Tile(belay::dag::GraphFacts graph, int64_t pa
     }
     belay::dag::cleared(tiling).dim0 = CeilDiv(output.GetShapeSize(), packing);
     blocks_ = tiling->coreNum = tiling->blockNum =
-        belay::dag::set_blocks(context_, tiling->dim0 / graph.room);
+        belay::dag::set_blocks(context_, tiling->dim0 / graph.block_elements);
   });
 }
 

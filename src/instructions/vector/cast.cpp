@@ -1,3 +1,5 @@
+#include "instructions/vector/cast.h"
+
 #include <fmt/ranges.h>
 
 #include <bit>
@@ -61,23 +63,29 @@ void dequantize_block(const DequantSettings& settings, const std::byte* source, 
 
 }  // namespace
 
+Loop cast_loop(const Call& call, uint8_t mode, E to, E from) {
+  if (!check_mode(call, mode, to, from)) return {};
+  const Rounding rounding = rounding_of_mode(mode);
+  // Widening an integer always saturates, so a negative one becomes an unsigned 0.
+  const bool widens = is_integer(to) && is_integer(from) && bits_of(to) > bits_of(from);
+  const Overflow overflow = widens ? Overflow::Saturate : control_register(call).cast_overflow(to);
+  const Loop loop = to == from ? round_loop(to, rounding) : convert_loop(to, from, rounding, overflow);
+  require(call, static_cast<bool>(loop), "{} cannot be converted to {}", name_of(from), name_of(to));
+  return loop;
+}
+
 void cast(const Call& call, uint8_t mode, const Coverage& coverage, const VectorArgument& destination,
           const VectorArgument& source) {
   const E to = destination.type, from = source.type;
   if (to == E::F16 && from == E::I32) return dequantize_to_half(call, coverage, destination, source);
   const Repeats repeats = resolve(call, coverage, std::max(bits_of(to), bits_of(from)));
-  if (repeats.is_empty() || !check_mode(call, mode, to, from)) return;
+  if (repeats.is_empty()) return;
+  const Loop loop = cast_loop(call, mode, to, from);
+  if (!loop) return;
   if (repeats.is_contiguous && (to == E::I4 || from == E::I4) &&
       !require(call, repeats.count % 2 == 0, "count is {}, and must be even for int4b_t", repeats.count))
     return;
-
-  const Rounding rounding = rounding_of_mode(mode);
-  // Widening an integer always saturates, so a negative one becomes an unsigned 0.
-  const bool widens = is_integer(to) && is_integer(from) && bits_of(to) > bits_of(from);
-  const Overflow overflow = widens ? Overflow::Saturate : control_register(call).cast_overflow(to);
-  issue_loop(call, repeats,
-             to == from ? round_loop(to, rounding) : convert_loop(to, from, rounding, overflow), destination,
-             source);
+  issue_loop(call, repeats, loop, destination, source);
 }
 
 void set_dequant_scale(const Call& call, uint64_t bits) { vector_registers(call).dequant_scale = bits; }

@@ -22,7 +22,7 @@ class ElewiseBaseTiling : public belay::dag::Scalars {
   template <class Dag, bool checkShape = true>
   ge::graphStatus DoTiling(EleBaseTilingData& tiling, int64_t /*extraSize*/ = 0,
                            int64_t /*extraBufferNum*/ = 0) {
-    return Tile({checkShape ? Dag::kInputs : 0, Dag::kRoom}, 1, &tiling);
+    return Tile({checkShape ? Dag::kInputs : 0, belay::dag::kFactsOf<Dag>.block_elements}, 1, &tiling);
   }
 
   // For a graph on the bytes of 4-bit tensors.

@@ -10,6 +10,7 @@ struct Node {
   using Type = typename Operation::ResultType;
   static constexpr Kind kKind = Kind::Node;
   static constexpr Role kRole = Operation::kRole;
+  static constexpr bool kIsCustom = !kIsKnown<Operation>;
 };
 
 template <class Operation, class... Arguments>
@@ -54,9 +55,9 @@ constexpr uint32_t element_bytes() {
   return 0;
 }
 
-template <class Item>
-constexpr uint32_t port_bit(Kind kind) {
-  if constexpr (Item::kKind != Kind::Node) return Item::kKind == kind ? 1u << Item::kNumber : 0;
+template <Kind kind, class Item>
+constexpr uint32_t port_bit() {
+  if constexpr (Item::kKind == kind) return 1u << Item::kNumber;
   return 0;
 }
 
@@ -69,13 +70,23 @@ struct Graph<List<Item...>> {
   using Items = List<Item...>;
 
   // Bit i: the graph reads input i as a tensor, or writes output i.
-  static constexpr uint32_t kInputs = (port_bit<Item>(Kind::Input) | ...);
-  static constexpr uint32_t kOutputs = (port_bit<Item>(Kind::Output) | ...);
+  static constexpr uint32_t kInputs = (port_bit<Kind::Input, Item>() | ...);
+  static constexpr uint32_t kOutputs = (port_bit<Kind::Output, Item>() | ...);
+
+  // Whether the library can run it as one loop, with no tiles in UB.
+  static constexpr bool kIsFusible = !(Item::kIsCustom || ...);
 
   static constexpr uint32_t kElementBytes = (element_bytes<Item>() + ...);
   // Of a tile. It fills whole registers in every type, because nodes load and store whole ones.
   static constexpr uint32_t kRoom = kGraphBytes / kElementBytes / 256 * 256;
   static_assert(kRoom > 0, "the graph has too many nodes");
+
+  template <class Wanted>
+  static constexpr int16_t index_of() {
+    int16_t index = 0;
+    (void)((std::is_same_v<Item, Wanted> || (++index, false)) || ...);
+    return index;
+  }
 
   // Of the node's buffer, in bytes.
   template <class Wanted>

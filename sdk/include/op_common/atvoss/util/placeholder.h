@@ -27,6 +27,7 @@ template <Kind leaf_kind, class T, uint64_t number>
 struct Leaf {
   using Type = T;
   static constexpr Kind kKind = leaf_kind;
+  static constexpr bool kIsCustom = false;
   static constexpr uint64_t kNumber = number;  // An index, or the bits of a constant.
 };
 

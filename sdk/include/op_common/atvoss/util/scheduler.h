@@ -1,4 +1,4 @@
-// What the three schedulers share: it runs a graph's nodes on one tile in UB.
+// What the three schedulers share: it runs a graph as one loop, or its nodes on one tile in UB.
 #pragma once
 
 #include "op_common/atvoss/util/dag.h"
@@ -32,13 +32,16 @@ class Scheduler {
   void attach(AscendC::TPipe* pipe, int spare, Address... addresses) {
     const Region all[] = {global_region(addresses)...};
     const int outputs = 32 - __builtin_clz(Dag::kOutputs), inputs = sizeof...(Address) - spare - outputs;
-    for (int i = 0; i < inputs; ++i) inputs_[i] = all[i];
-    for (int i = 0; i < outputs; ++i) outputs_[i] = all[inputs + i];
+    for (int i = 0; i < inputs; ++i) ports_.inputs[i] = all[i];
+    for (int i = 0; i < outputs; ++i) ports_.outputs[i] = all[inputs + i];
     pipe->InitBuffer(memory_, Dag::kRoom * Dag::kElementBytes);
   }
 
   // Runs this core's share of an elementwise graph.
   void map(const GraphAxes& space) {
+    if constexpr (Dag::kIsFusible) {
+      if (fuse(space, typename Dag::Items())) return;
+    }
     const Share share =
         share_of(space, Dag::kRoom, kCopyAxes, AscendC::GetBlockIdx(), AscendC::GetBlockNum());
     for (int64_t first = share.first; first < share.end; first += columns_.count) {
@@ -58,7 +61,7 @@ class Scheduler {
   template <class T>
   void store(unsigned output, const AscendC::LocalTensor<T>& values) {
     AscendC::GlobalTensor<uint8_t> bytes;
-    bytes.SetGlobalBuffer(reinterpret_cast<uint8_t*>(outputs_[output].data));
+    bytes.SetGlobalBuffer(reinterpret_cast<uint8_t*>(ports_.outputs[output].data));
     const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(columns_.count * sizeof(T)), 0, 0, 0};
     AscendC::DataCopyPad(bytes[columns_.first * sizeof(T)], values.template ReinterpretCast<uint8_t>(),
                          params);
@@ -78,7 +81,7 @@ class Scheduler {
     } else {
       static_assert(Item::kKind == Kind::ScalarInput, "a tensor enters the graph through Vec::CopyIn");
       const void* first =
-          scalar_address("Placeholder::In", inputs_[Item::kNumber], sizeof(Own), Access::Read);
+          scalar_address("Placeholder::In", ports_.inputs[Item::kNumber], sizeof(Own), Access::Read);
       return static_cast<T>(*static_cast<const Own*>(first));
     }
   }
@@ -88,6 +91,55 @@ class Scheduler {
   const Tile* rows_ = nullptr;  // Of a reduction.
 
  private:
+  // Loads and stores move any type, and only its size matters.
+  template <class T>
+  static constexpr ElementType kCarrier =
+      sizeof(T) == 16 ? ElementType::C128 : integer_type(8 * sizeof(T), false);
+
+  template <class... Item>
+  bool fuse(const GraphAxes& space, List<Item...>) {
+    const GraphNode nodes[] = {describe(Item())...};
+    AscendC::PipeBarrier<PIPE_ALL>();
+    const bool is_done = run_fused("the expression graph", nodes, sizeof...(Item), space, ports_,
+                                   AscendC::GetBlockIdx(), AscendC::GetBlockNum());
+    AscendC::PipeBarrier<PIPE_ALL>();
+    return is_done;
+  }
+
+  template <Kind kind, class T, uint64_t number>
+  GraphNode describe(Leaf<kind, T, number>) const {
+    return {};
+  }
+
+  template <class Operation, class First, class... Rest>
+  GraphNode describe(Node<Operation, First, Rest...> node) const {
+    using T = typename Operation::ResultType;
+    if constexpr (Operation::kRole == Role::Load) {
+      return {GraphStep::Load, First::kNumber, kCarrier<T>};
+    } else if constexpr (Operation::kRole == Role::Store) {
+      return {GraphStep::Store, First::kNumber, kCarrier<T>, {describe_argument<T, Rest>(kCarrier<T>)...}};
+    } else {
+      return describe(node, typename Operation::SourceTypes());
+    }
+  }
+
+  template <class Operation, class... Arguments, class... Source>
+  GraphNode describe(Node<Operation, Arguments...>, List<Source...>) const {
+    return {Operation::kStep,
+            Operation::kCode,
+            element_type_of<typename Operation::ResultType>,
+            {describe_argument<Source, Arguments>(element_type_of<Source>)...}};
+  }
+
+  template <class T, class Item>
+  GraphNode::Argument describe_argument(ElementType type) const {
+    if constexpr (Item::kKind == Kind::Node) {
+      return {type, Dag::template index_of<Item>(), 0};
+    } else {
+      return {type, GraphNode::Argument::kScalar, raw_bits(value_of<T, Item>())};
+    }
+  }
+
   template <Pass pass, class... Item>
   void run(List<Item...>) {
     (step<pass>(Item()), ...);
@@ -102,7 +154,7 @@ class Scheduler {
     using T = typename Self::Type;
     constexpr Role role = Self::kRole;
     if constexpr (pass == Pass::Load && role == Role::Load) {
-      load_tile("Vec::CopyIn", value_of<T, Self>().region(), inputs_[First::kNumber], First::kNumber,
+      load_tile("Vec::CopyIn", value_of<T, Self>().region(), ports_.inputs[First::kNumber], First::kNumber,
                 sizeof(T), columns_, rows_);
     } else if constexpr (pass == Pass::Store && role == Role::Store) {
       store(First::kNumber, value_of<T, Rest...>());
@@ -125,8 +177,7 @@ class Scheduler {
     construct(value_of<typename Operation::ResultType, decltype(node)>(), value_of<Source, Arguments>()...);
   }
 
-  Region inputs_[kMaxGraphInputs];
-  Region outputs_[kMaxGraphInputs];
+  GraphPorts ports_;
   uint64_t scalars_[kMaxGraphScalars] = {};
 };
 

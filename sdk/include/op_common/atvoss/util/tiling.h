@@ -21,10 +21,10 @@ namespace belay::dag {
 // tiles.
 struct GraphFacts {
   uint32_t inputs;
-  uint32_t room;
+  int64_t block_elements;  // The fewest that repay a block. One block of a fused graph uses every thread.
 };
 template <class Dag>
-constexpr GraphFacts kFactsOf = {Dag::kInputs, Dag::kRoom};
+constexpr GraphFacts kFactsOf = {Dag::kInputs, Dag::kIsFusible ? INT64_MAX : Dag::kRoom};
 
 // The values of a graph's Placeholder::Var, which may be set before tiling or after.
 class Scalars {

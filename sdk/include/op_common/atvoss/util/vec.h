@@ -2,7 +2,8 @@
 // takes the result, the sources and the count.
 #pragma once
 
-#include "belay/numerics/operation.h"
+#include "belay/expression/graph.h"
+#include "belay/numerics/functions.h"
 #include "op_common/atvoss/util/placeholder.h"
 
 namespace belay::dag {
@@ -21,6 +22,21 @@ struct Signature {
 
 template <class Result, class... Sources>
 using Compute = Signature<Role::Compute, Result, Sources...>;
+
+// One of the toolkit's operations, which the library can also run without its constructor.
+template <class Self, GraphStep step, auto code, class Result, class... Sources>
+struct Known : Compute<Result, Sources...> {
+  using KnownAs = Self;
+  static constexpr GraphStep kStep = step;
+  static constexpr uint8_t kCode = static_cast<uint8_t>(code);
+};
+
+// What a user derives from such an operation is not known.
+template <class Operation, class = void>
+inline constexpr bool kIsKnown = Operation::kRole == Role::Load || Operation::kRole == Role::Store;
+template <class Operation>
+inline constexpr bool kIsKnown<Operation, std::void_t<typename Operation::KnownAs>> =
+    std::is_same_v<Operation, typename Operation::KnownAs>;
 
 template <Op op, class T>
 struct Reduction : Signature<Role::Reduce, T, T> {
@@ -68,25 +84,31 @@ using CopyInBrc = CopyIn<T>;
 template <class T>
 using CopyOut = belay::dag::Signature<belay::dag::Role::Store, T, T, T>;
 
-#define BELAY_UNARY_NODE(Name, ...)                                              \
-  template <class T, int = 0>                                                    \
-  struct Name : ElemwiseUnaryOP<T, T> {                                          \
-    template <class A>                                                           \
-    Name(LocalTensor<T>& dst, A& a, uint32_t count) BELAY_NODE_BODY(__VA_ARGS__) \
+#define BELAY_UNARY_NODE(Name, step, code, ...)                                           \
+  template <class T, int variant = 0>                                                     \
+  struct Name : belay::dag::Known<Name<T, variant>, belay::GraphStep::step, code, T, T> { \
+    template <class A>                                                                    \
+    Name(LocalTensor<T>& dst, A& a, uint32_t count) BELAY_NODE_BODY(__VA_ARGS__)          \
   };
-#define BELAY_BINARY_NODE(Name, ...)                                                   \
+#define BELAY_BINARY_NODE(Name, step, code, ...)                                       \
   template <class T>                                                                   \
-  struct Name : ElemwiseBinaryOP<T, T, T> {                                            \
+  struct Name : belay::dag::Known<Name<T>, belay::GraphStep::step, code, T, T, T> {    \
     template <class A, class B>                                                        \
     Name(LocalTensor<T>& dst, A& a, B& b, uint32_t count) BELAY_NODE_BODY(__VA_ARGS__) \
   };
 #define BELAY_ARGUMENT(source) belay::dag::argument(source)
 #define BELAY_INSTRUCTION(Name, op, ...) \
   belay::elementwise("Vec::" #Name, belay::Op::op, belay::counted(count), belay::lanes_of(dst), __VA_ARGS__)
-#define BELAY_UNARY_OP(Name, op) BELAY_UNARY_NODE(Name, BELAY_INSTRUCTION(Name, op, BELAY_ARGUMENT(a)))
-#define BELAY_BINARY_OP(Name, op) \
-  BELAY_BINARY_NODE(Name, BELAY_INSTRUCTION(Name, op, BELAY_ARGUMENT(a), BELAY_ARGUMENT(b)))
+#define BELAY_UNARY_OP(Name, op) \
+  BELAY_UNARY_NODE(Name, Arithmetic, belay::Op::op, BELAY_INSTRUCTION(Name, op, BELAY_ARGUMENT(a)))
+#define BELAY_BINARY_OP(Name, op)                    \
+  BELAY_BINARY_NODE(Name, Arithmetic, belay::Op::op, \
+                    BELAY_INSTRUCTION(Name, op, BELAY_ARGUMENT(a), BELAY_ARGUMENT(b)))
 #define BELAY_BINARY_OPS(Name) BELAY_BINARY_OP(Name, Name) BELAY_BINARY_OP(Name##s, Name)
+#define BELAY_UNARY_FUNCTION(Name, function) \
+  BELAY_UNARY_NODE(Name, Function, belay::Function::function, AscendC::function(dst, a, count))
+#define BELAY_BINARY_FUNCTION(Name) \
+  BELAY_BINARY_NODE(Name, Function, belay::Function::Name, AscendC::Name(dst, a, b, count))
 
 // clang-format off
 BELAY_UNARY_OP(Abs, Abs)
@@ -96,12 +118,12 @@ BELAY_UNARY_OP(Not, Not)
 BELAY_UNARY_OP(Reciprocal, Reciprocal)
 BELAY_UNARY_OP(Relu, Relu)
 BELAY_UNARY_OP(Sqrt, Sqrt)
-BELAY_UNARY_NODE(AtanPolyApprox, AscendC::Atan(dst, a, count))
-BELAY_UNARY_NODE(Cos, AscendC::Cos(dst, a, count))
-BELAY_UNARY_NODE(Erf, AscendC::Erf(dst, a, count))
-BELAY_UNARY_NODE(Erfc, AscendC::Erfc(dst, a, count))
-BELAY_UNARY_NODE(Sin, AscendC::Sin(dst, a, count))
-BELAY_UNARY_NODE(Duplicate,
+BELAY_UNARY_FUNCTION(AtanPolyApprox, Atan)
+BELAY_UNARY_FUNCTION(Cos, Cos)
+BELAY_UNARY_FUNCTION(Erf, Erf)
+BELAY_UNARY_FUNCTION(Erfc, Erfc)
+BELAY_UNARY_FUNCTION(Sin, Sin)
+BELAY_UNARY_NODE(Duplicate, Copy, 0,
                  belay::duplicate("Vec::Duplicate", belay::counted(count), belay::lanes_of(dst), BELAY_ARGUMENT(a)))
 
 BELAY_BINARY_OPS(Add)
@@ -113,8 +135,8 @@ BELAY_BINARY_OPS(Min)
 BELAY_BINARY_OPS(And)
 BELAY_BINARY_OPS(Or)
 BELAY_BINARY_OP(LeakyRelu, LeakyRelu)
-BELAY_BINARY_NODE(Fmod, AscendC::Fmod(dst, a, b, count))
-BELAY_BINARY_NODE(Power, AscendC::Power(dst, a, b, count))
+BELAY_BINARY_FUNCTION(Fmod)
+BELAY_BINARY_FUNCTION(Power)
 
 template <class T> using Copy = Duplicate<T>;
 template <class T> using Brc = Duplicate<T>;
@@ -133,7 +155,8 @@ template <class T> using ReduceAllOp = ReduceMinOp<T>;
 
 // a + b * c
 template <class T>
-struct FusedMulAdd : ElemwiseTernaryOP<T, T, T, T> {
+struct FusedMulAdd
+    : belay::dag::Known<FusedMulAdd<T>, belay::GraphStep::Arithmetic, belay::Op::MulAdd, T, T, T, T> {
   template <class A, class B, class C>
   FusedMulAdd(LocalTensor<T>& dst, A& a, B& b, C& c, uint32_t count)
       BELAY_NODE_BODY(BELAY_INSTRUCTION(FusedMulAdd, MulAdd, BELAY_ARGUMENT(b), BELAY_ARGUMENT(c),
@@ -144,7 +167,7 @@ using Axpy = FusedMulAdd<T>;
 
 // The modes are the values of RoundMode, CMPMODE and SELMODE.
 template <class To, class From, int mode>
-struct Cast : ElemwiseUnaryOP<To, From> {
+struct Cast : belay::dag::Known<Cast<To, From, mode>, belay::GraphStep::Cast, mode, To, From> {
   template <class A>
   Cast(LocalTensor<To>& dst, A& a, uint32_t count)
       BELAY_NODE_BODY(belay::cast("Vec::Cast", mode, belay::counted(count), belay::lanes_of(dst),
@@ -153,12 +176,13 @@ struct Cast : ElemwiseUnaryOP<To, From> {
 
 template <class T, int mode>
 struct Truncate : Cast<T, T, mode> {
+  using KnownAs = Truncate;
   using Cast<T, T, mode>::Cast;
 };
 
 // Its result has one bit for each element.
 template <class Bits, class T, int mode>
-struct Compare : ElemwiseBinaryOP<Bits, T, T> {
+struct Compare : belay::dag::Known<Compare<Bits, T, mode>, belay::GraphStep::Compare, mode, Bits, T, T> {
   template <class A, class B>
   Compare(LocalTensor<Bits>& dst, A& a, B& b, uint32_t count)
       BELAY_NODE_BODY(const belay::Region bits = dst.region();
@@ -167,7 +191,7 @@ struct Compare : ElemwiseBinaryOP<Bits, T, T> {
 };
 
 template <class Bits, class T, int mode>
-struct Select : ElemwiseTernaryOP<T, Bits, T, T> {
+struct Select : belay::dag::Known<Select<Bits, T, mode>, belay::GraphStep::Select, mode, T, Bits, T, T> {
   template <class A, class B>
   Select(LocalTensor<T>& dst, LocalTensor<Bits>& mask, A& a, B& b, uint32_t count)
       BELAY_NODE_BODY(const belay::Region bits = mask.region();
@@ -183,5 +207,7 @@ struct Select : ElemwiseTernaryOP<T, Bits, T, T> {
 #undef BELAY_UNARY_OP
 #undef BELAY_BINARY_OP
 #undef BELAY_BINARY_OPS
+#undef BELAY_UNARY_FUNCTION
+#undef BELAY_BINARY_FUNCTION
 
 }  // namespace Ops::Base::Vec

@@ -11,7 +11,7 @@ from aclnn import TOOLKIT, AclnnError, Array, Tensor
 
 OPAPI = ctypes.CDLL(str(TOOLKIT / "lib64/libopapi.so"))
 BF16 = ml_dtypes.bfloat16
-ALL = list(aclnn.DTYPES)
+ALL = [dtype for dtype in aclnn.DTYPES if dtype is not np.uint16]
 ONE = aclnn.scalar(1, np.int64)
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -58,9 +58,8 @@ def test_add_on_random_shapes_and_strides(dtype: Any) -> None:
         shapes = [np.where(rng.random(rank) < 0.3, 1, shape).tolist() for _ in range(2)]
         a, b = view(rng, shapes[0], dtype), view(rng, shapes[1][rng.integers(rank + 1) // 2 :], dtype)
         out = view(rng, list(np.broadcast_shapes(a.shape, b.shape)), dtype)
-        assert_same(
-            result_of("aclnnAdd", out, a, b, ONE), a + b, f"{a.shape} {a.strides}, {b.shape} {b.strides}"
-        )
+        note = f"{a.shape} {a.strides}, {b.shape} {b.strides}"
+        assert_same(result_of("aclnnAdd", out, a, b, ONE), a + b * np.array(1, dtype), note)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +70,8 @@ def test_add_on_random_shapes_and_strides(dtype: Any) -> None:
         ([70_001, 3], [70_001, 1], False),
         ([301, 1], [1, 1030], False),
         ([3, 77, 512], [3, 1, 512], False),
+        ([3001, 1031], [3001, 1], False),
+        ([9001, 300], [300], False),
         ([2, 333, 517], [2, 517, 333], True),
     ],
 )
@@ -97,7 +98,7 @@ def test_promotion(first: Any, second: Any, promoted: Any) -> None:
     rng = np.random.default_rng(3)
     a, b = values(rng, [5, 700], first), values(rng, [700], second)
     result = result_of("aclnnAdd", np.zeros(a.shape, np.complex128), a, b, ONE)
-    assert_same(result, a.astype(promoted) + b.astype(promoted))
+    assert_same(result, a.astype(promoted) + b.astype(promoted) * np.array(1, promoted))
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int32, np.complex128])
@@ -109,11 +110,18 @@ def test_alpha_scalars_and_the_other_operations(dtype: Any) -> None:
         ("aclnnSub", (a, b, three), a - 3 * b),
         ("aclnnSubs", (a, three, ONE), a - 3),
         ("aclnnAdds", (a, aclnn.scalar(0.5), three), a + 1.5),
+        ("aclnnAddV3", (aclnn.scalar(0.5), a, three), 0.5 + 3 * a),
         ("aclnnMul", (a, b), a * b),
         ("aclnnMuls", (a, three), a * 3),
         ("aclnnDiv", (a, b), a / b),
     ]:
         assert_same(result_of(name, np.zeros_like(expected), *arguments), expected, name)
+
+
+def test_in_place_add_v3_writes_to_other() -> None:
+    other = Tensor(np.arange(5, dtype=np.int32))
+    aclnn.call(OPAPI, "aclnnInplaceAddV3", aclnn.scalar(7, np.int64), other, aclnn.scalar(-2, np.int64))
+    assert_same(other.array, [7, 5, 3, 1, -1])
 
 
 def test_cast_between_all_dtypes() -> None:
@@ -132,6 +140,23 @@ def test_overlapping_operands_are_read_before_they_are_written() -> None:
         whole = Tensor(square)
         aclnn.call(OPAPI, "aclnnInplaceAdd", whole, Tensor(pick(square), within=whole), ONE)
         assert_same(whole.array, square + pick(square))
+
+
+@pytest.mark.parametrize("shift", [-70, -1, 1, 70])
+def test_an_output_may_partly_overlap_an_input(shift: int) -> None:
+    line = np.arange(100_000, dtype=np.int32)
+    source, target = line[70:-70], line[70 + shift : line.size - 70 + shift]
+    x = Tensor(source)
+    out = Tensor(target, within=x)
+    aclnn.call(OPAPI, "aclnnAdd", x, x, ONE, out)
+    assert_same(out.array, 2 * source)
+
+
+def test_a_refused_dtype_is_named_with_those_allowed() -> None:
+    a, b = np.ones(3, np.uint16), np.ones(3, np.float32)
+    words = "self is DT_UINT16, other is DT_FLOAT and out is DT_FLOAT, but each must be one of DT_FLOAT .* DT_BOOL"
+    with pytest.raises(AclnnError, match=words):
+        result_of("aclnnAdd", b, a, b, ONE)
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_a_custom_node_is_checked_at_its_own_line(library: ctypes.CDLL) -> None:
         "x, y = (aclnn.Tensor(numpy.ones(8, 'f')) for _ in 'xy')\n"
         "aclnn.call(ctypes.CDLL(sys.argv[1]), 'aclnnSquares', x, ctypes.c_int64(9000), y)"
     )
-    environment = os.environ | {"PYTHONPATH": str(HERE)}
+    environment = os.environ | {"PYTHONPATH": str(Path(aclnn.__file__).parent)}
     finished = subprocess.run(
         [sys.executable, "-c", code, library._name], env=environment, capture_output=True, text=True
     )

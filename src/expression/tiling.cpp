@@ -1,0 +1,143 @@
+#include "expression/tiling.h"
+
+#include <algorithm>
+
+#include "belay/support/arithmetic.h"
+#include "support/settings.h"
+
+namespace belay {
+namespace {
+
+using Access = Tiling::Access;
+
+constexpr int64_t kCacheLineBytes = 64;
+// What all buffers of a tile may take together, and the bounds for each.
+constexpr int64_t kNearBytes = 24 << 10;
+constexpr int64_t kSmallestTileBytes = 2 << 10;
+constexpr int64_t kLargestTileBytes = 8 << 10;
+// Short enough that its stores drain while the next tile's loads are under way.
+constexpr int64_t kStreamedTileBytes = 4 << 10;
+constexpr int64_t kTransposedTileBytes = 32 << 10;
+constexpr int64_t kTransposedRowBytes = 512;
+// A row of this size repays a call of its own. Less will do where joining rows means copying for each.
+constexpr int64_t kLongRowBytes = 2 << 10;
+constexpr int64_t kLongVaryingRowBytes = 256;
+// Rows that are a multiple of this have no ragged end for any SIMD target.
+constexpr int64_t kRowMultiple = 64;
+// Of all operands together: what repays a thread, and what is unlikely to stay in the last cache.
+constexpr int64_t kBytesPerThread = 128 << 10;
+constexpr int64_t kUncachedBytes = 20 << 20;
+// So that shares come out nearly equal.
+constexpr int64_t kTilesPerShare = 8;
+
+Access access_of(const Layout& layout, size_t operand, size_t split) {
+  bool is_dense = true, is_constant = true;
+  int64_t step = layout.element_bytes[operand];
+  for (const Layout::Axis& axis : std::span(layout.axes, split + 1)) {
+    is_dense &= axis.steps[operand] == step;
+    is_constant &= axis.steps[operand] == 0;
+    step *= axis.length;
+  }
+  return is_dense ? Access::Dense : is_constant ? Access::Scalar : Access::Buffered;
+}
+
+// An axis past `split` along which an operand is dense although a row takes it one cache line to an element.
+size_t transposed_axis(const Layout& layout, size_t split) {
+  for (size_t i = 1; i < layout.operands; ++i) {
+    if (std::abs(layout.axes[0].steps[i]) < kCacheLineBytes) continue;
+    for (size_t axis = split + 1; axis < layout.rank; ++axis)
+      if (layout.axes[axis].steps[i] == layout.element_bytes[i]) return axis;
+  }
+  return 0;
+}
+
+// Whether the innermost rows can be joined by repeating a pattern, which is then made once for many tiles.
+bool rows_only_repeat(const Layout& layout, int64_t widest_bytes) {
+  if (layout.rank == 1) return true;
+  const Layout::Axis &inner = layout.axes[0], &outer = layout.axes[1];
+  for (size_t i = 0; i < layout.operands; ++i)
+    if (outer.steps[i] != 0 && outer.steps[i] != inner.steps[i] * inner.length) return false;
+  return inner.length * outer.length * widest_bytes >= 4 * kLargestTileBytes;
+}
+
+}  // namespace
+
+Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(program.widest_bytes()) {
+  int64_t traffic = 0, bytes_each = 0;
+  for (size_t i = 0; i < layout.operands; ++i) {
+    widest_bytes = std::max(widest_bytes, layout.element_bytes[i]);
+    traffic += layout.bytes(i);
+    bytes_each += layout.element_bytes[i];
+  }
+  // Few shares keep each thread's data in its own cache from call to call. More of them even out long work.
+  const bool is_uncached = traffic >= kUncachedBytes;
+  const int64_t work = layout.count * (bytes_each + (program.stage_count() + layout.rank - 2) * widest_bytes);
+  shares = std::clamp<int64_t>(work / kBytesPerThread, 1, settings().threads * (is_uncached ? 8 : 1));
+
+  if (!choose_transposition(layout)) choose_plain(layout, program, is_uncached);
+  if (row_axis != 0) cuts[row_axis].extent = rows = std::min(rows, layout.axes[row_axis].length);
+  for (size_t axis = 0; axis < layout.rank; ++axis)
+    count *= cuts[axis].pieces = ceil_div(layout.axes[axis].length, cuts[axis].extent);
+  shares = std::min(shares, count);
+}
+
+int64_t Tiling::count_of(const Layout& layout, Access kind) const {
+  return std::count(access, access + layout.operands, kind);
+}
+
+// Joins axes until they make a long row, of at most `room` elements.
+void Tiling::choose_row(const Layout& layout, int64_t room, int64_t long_row) {
+  for (size_t axis = 0; axis < layout.rank; ++axis) cuts[axis].extent = 1;
+  length = 1;
+  for (split = 0; split + 1 < layout.rank; ++split) {
+    const int64_t joined = length * layout.axes[split].length;
+    if (joined >= long_row || joined > room / 2) break;
+    cuts[split].extent = layout.axes[split].length;
+    length = joined;
+  }
+  const int64_t fits = room / length, whole = layout.axes[split].length;
+  length *= cuts[split].extent = fits >= whole         ? whole
+                                 : fits > kRowMultiple ? fits - fits % kRowMultiple
+                                                       : fits;
+  for (size_t i = 0; i < layout.operands; ++i) access[i] = access_of(layout, i, split);
+}
+
+bool Tiling::choose_transposition(const Layout& layout) {
+  if (transposed_axis(layout, 0) == 0) return false;
+  choose_row(layout, kTransposedRowBytes / widest_bytes, kTransposedRowBytes / widest_bytes);
+  row_axis = transposed_axis(layout, split);
+  if (row_axis != 0) rows = kTransposedTileBytes / kTransposedRowBytes;
+  return row_axis != 0;
+}
+
+void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_uncached) {
+  const int64_t long_row =
+      (rows_only_repeat(layout, widest_bytes) ? kLongRowBytes : kLongVaryingRowBytes) / widest_bytes;
+  choose_row(layout, kLargestTileBytes / widest_bytes, long_row);
+
+  const std::span data(layout.data, layout.operands);
+  const auto streams = [&](size_t output) {
+    return is_uncached && access[output] == Access::Dense &&
+           length * layout.element_bytes[output] >= kLongRowBytes / 2 &&
+           std::ranges::count(data, data[output]) == 1;
+  };
+  const int64_t buffers = count_of(layout, Access::Buffered) + program.buffer_count();
+  int64_t room =
+      std::max(kLargestTileBytes / widest_bytes,
+               round_up(ceil_div(layout.count, shares > 1 ? shares * kTilesPerShare : 1), kRowMultiple));
+  if (buffers != 0)
+    room = std::clamp(kNearBytes / buffers, kSmallestTileBytes, kLargestTileBytes) / widest_bytes;
+  const bool is_streamed = streams(0);
+  if (is_streamed) room = std::min(room, kStreamedTileBytes / widest_bytes);
+  choose_row(layout, room, long_row);
+
+  for (size_t output = 0; output < layout.outputs; ++output)
+    if (is_streamed && streams(output)) access[output] = Access::Streamed;
+  if (split + 1 == layout.rank || room < 2 * length) return;
+  row_axis = split + 1;
+  rows = room / length;
+  if (count_of(layout, Access::Scalar) != 0)
+    rows = std::min<int64_t>(rows, kLargestTileBytes / kMaxStepBytes);
+}
+
+}  // namespace belay

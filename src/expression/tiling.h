@@ -1,0 +1,39 @@
+#pragma once
+
+#include "expression/layout.h"
+
+namespace belay {
+
+// Cuts a layout into tiles that a program sees as rows of dense elements.
+//
+// A row covers the axes below `split`, and a piece of that one. An operand that is neither dense nor constant
+// along a row passes through a buffer. Tiles that need buffers are small enough to stay in the nearest cache.
+struct Tiling {
+  enum class Access : uint8_t {
+    Dense,
+    Scalar,  // The same all along a row.
+    Buffered,
+    Streamed,  // A dense output that goes past the caches, from a buffer.
+  };
+
+  Tiling(const Layout& layout, const Program& program);
+
+  int64_t shares = 1;            // Pieces of the work for threads to take.
+  int64_t count = 1;             // Of tiles.
+  int64_t length = 1, rows = 1;  // Of a whole tile.
+  int64_t widest_bytes;          // Of any operand's or loop's elements.
+  size_t split = 0;
+  size_t row_axis = 0;  // Zero if a tile has one row.
+  Access access[Layout::kMaxOperands];
+  struct Cut {
+    int64_t extent, pieces;
+  } cuts[Layout::kMaxAxes];
+
+ private:
+  void choose_row(const Layout& layout, int64_t room, int64_t long_row);
+  bool choose_transposition(const Layout& layout);
+  void choose_plain(const Layout& layout, const Program& program, bool is_uncached);
+  int64_t count_of(const Layout& layout, Access kind) const;
+};
+
+}  // namespace belay

@@ -1,0 +1,143 @@
+// A graph of known nodes must give the bytes that its nodes' own instructions give in UB.
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "belay/numerics/loops.h"
+#include "op_common/atvoss/elewise/elewise_sch.h"
+#include "runtime/memory.h"
+#include "support/run_kernel.h"
+
+namespace belay::testing {
+namespace {
+
+using namespace Ops::Base;
+using Bytes = std::vector<uint8_t>;
+
+constexpr int64_t kCount = 20'011;
+constexpr int kExact = 0, kNearest = 1, kFloor = 2;
+constexpr int kLess = 0, kEqual = 2, kTwoTensors = 2;
+
+// Derived, so that it is a custom node.
+template <class T>
+struct Opaque : Vec::Copy<T> {
+  using Vec::Copy<T>::Copy;
+};
+
+template <class T>
+using X = Bind<Vec::CopyIn<T>, Placeholder::In0<T>>;
+template <class T>
+using Y = Bind<Vec::CopyIn<T>, Placeholder::In1<T>>;
+template <class Node>
+using Wide = Bind<Vec::Cast<float, typename Node::Type, kExact>, Node>;
+template <class T, class Node, int mode = kNearest>
+using Narrow = Bind<Vec::Cast<T, float, mode>, Node>;
+template <class Node, class T = typename Node::Type>
+using First = Bind<Vec::CopyOut<T>, Placeholder::Out0<T>, Node>;
+template <class Node, class T = typename Node::Type>
+using Second = Bind<Vec::CopyOut<T>, Placeholder::Out1<T>, Node>;
+
+template <class T>
+Bytes random_elements(unsigned seed) {
+  std::mt19937 random(seed);
+  constexpr float kSpecial[] = {0, -0.0f, 1, 65504, 1e-7f, INFINITY, -INFINITY};
+  std::vector<float> values(kCount);
+  for (float& value : values)
+    value = random() % 8 == 0 ? kSpecial[random() % std::size(kSpecial)]
+                              : std::normal_distribution<float>(0, 9)(random);
+  Bytes bytes(kCount * sizeof(T));
+  convert_loop(element_type_of<T>, ElementType::F32, Rounding::NearestEven)(kCount, bytes.data(),
+                                                                            values.data());
+  return bytes;
+}
+
+template <class Dag, class... Address>
+void run_graph(Address... addresses) {
+  const EleBaseTilingData tiling{.dim0 = kCount};
+  AscendC::TPipe pipe;
+  ElementwiseSch<0, Dag> scheduler(&tiling, &pipe);
+  scheduler.template SetVar<float, 0>(0.3f);
+  scheduler.Init(addresses...);
+  scheduler.Process();
+}
+
+template <class T, class Node>
+Bytes result_of(uint32_t blocks, void (*prepare)()) {
+  Bytes x = random_elements<T>(1), y = random_elements<T>(2), z = random_elements<typename Node::Type>(3);
+  run_kernel({.blocks = blocks}, [&] {
+    prepare();
+    run_graph<DAGSch<Elems<First<Node>>>>(x.data(), y.data(), z.data());
+    AscendC::SetAtomicNone();
+  });
+  return z;
+}
+
+template <class T, class Node>
+bool agrees_with_ub(void (*prepare)() = [] {}) {
+  using Custom = Bind<Opaque<typename Node::Type>, Node>;
+  static_assert(DAGSch<Elems<First<Node>>>::kIsFusible && !DAGSch<Elems<First<Custom>>>::kIsFusible);
+  const Bytes expected = result_of<T, Custom>(2, prepare);
+  return result_of<T, Node>(1, prepare) == expected && result_of<T, Node>(3, prepare) == expected;
+}
+
+template <class T>
+using Sum = Bind<Vec::Add<float>, Wide<X<T>>, Wide<Y<T>>>;
+
+TEST(Fusion, CastsAroundArithmeticRoundAsTheirInstructionsDo) {
+  using Tenth = Bind<Vec::Muls<float>, Wide<X<half>>, MAKE_CONST(float, 0.1)>;
+  using Double = Bind<Vec::Muls<float>, Wide<X<half>>, MAKE_CONST(float, 2)>;
+  EXPECT_TRUE((agrees_with_ub<bfloat16_t, Narrow<bfloat16_t, Sum<bfloat16_t>>>()));
+  EXPECT_TRUE((agrees_with_ub<half, Narrow<half, Sum<half>, kFloor>>()));
+  EXPECT_TRUE((agrees_with_ub<half, Narrow<half, Tenth>>()));
+  EXPECT_TRUE((agrees_with_ub<half, Narrow<half, Double>>()));
+}
+
+TEST(Fusion, ObeysTheCoresRegisters) {
+  EXPECT_TRUE((agrees_with_ub<half, Narrow<half, Sum<half>>>([] { AscendC::SetCtrlSpr<48, 48>(0); })));
+  EXPECT_TRUE((agrees_with_ub<float, Sum<float>>([] { AscendC::SetAtomicAdd<float>(); })));
+}
+
+TEST(Fusion, CombinesMasksAndSelects) {
+  using IsLess = Bind<Vec::Compare<uint8_t, float, kLess>, Wide<X<half>>, Wide<Y<half>>>;
+  using IsZero = Bind<Vec::Compare<uint8_t, float, kEqual>, Sum<half>, MAKE_CONST(float, 0)>;
+  using Either = Bind<Vec::Or<uint8_t>, Bind<Vec::Not<uint8_t>, IsLess>, IsZero>;
+  using One = Bind<Vec::Duplicate<uint8_t>, MAKE_CONST(uint8_t, 1)>;
+  using Zero = Bind<Vec::Duplicate<uint8_t>, MAKE_CONST(uint8_t, 0)>;
+  EXPECT_TRUE((agrees_with_ub<half, Bind<Vec::Select<uint8_t, uint8_t, kTwoTensors>, Either, One, Zero>>()));
+}
+
+TEST(Fusion, SharesNodesAndReadsThemAsOtherTypes) {
+  using Sine = Wide<Bind<Vec::Sin<half>, X<half>>>;
+  using Scaled = Bind<Vec::Axpy<float>, Sine, Sum<half>, Placeholder::Var<float, 0>>;
+  using Square = Bind<Vec::Mul<float>, Scaled, Scaled>;
+  EXPECT_TRUE((agrees_with_ub<half, Bind<Vec::And<int32_t>, Bind<Vec::Sub<float>, Square, Sine>,
+                                         MAKE_CONST(int32_t, 0x7FFF0000)>>()));
+}
+
+TEST(Fusion, ReadsAnInputBeforeAnyOutputOverwritesIt) {
+  Bytes x = random_elements<float>(1), y = random_elements<float>(2);
+  const Bytes sum = result_of<float, Sum<float>>(1, [] {});
+  run_kernel({}, [&] {
+    run_graph<DAGSch<Elems<First<Sum<float>>, Second<X<float>>>>>(x.data(), y.data(), x.data(), y.data());
+  });
+  EXPECT_TRUE(x == sum);
+  EXPECT_TRUE(y == random_elements<float>(1));
+}
+
+TEST(Fusion, ChecksItsTensors) {
+  Bytes x = random_elements<float>(1), z(x.size());
+  const auto faults = [&](size_t bytes) {
+    auto* y = reinterpret_cast<uint8_t*>(allocate_device(0, bytes, Padding::Standard));
+    const auto found =
+        faults_of({}, [&] { run_graph<DAGSch<Elems<First<Sum<float>>>>>(x.data(), y, z.data()); });
+    free_device(y, Reuse::AtOnce);
+    return found;
+  };
+  EXPECT_TRUE(reports(faults(x.size() / 2), Rule::OutOfBounds, "the expression graph"));
+  EXPECT_TRUE(std::ranges::all_of(z, [](uint8_t byte) { return byte == 0; }));
+  EXPECT_TRUE(reports(faults(x.size()), Rule::Uninitialized, "never written"));
+}
+
+}  // namespace
+}  // namespace belay::testing
