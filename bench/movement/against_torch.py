@@ -22,6 +22,7 @@ def baselines(x: torch.Tensor) -> dict[str, Callable[[], object]]:
     half = flat[:, : TILE // 2]
     keep = x > 0
     gamma = x[0, 0]
+    halves = y.half()
     transposed = y.view(tiles, COLUMNS, ROWS)
     return {
         "DataCopy": lambda: y.copy_(x),
@@ -52,9 +53,18 @@ def baselines(x: torch.Tensor) -> dict[str, Callable[[], object]]:
         "CumSum": lambda: torch.cumsum(x, 2, out=y),
         "SoftMax": lambda: torch.softmax(x, 2, out=y),
         "LayerNorm": lambda: functional.layer_norm(x, [COLUMNS], gamma, gamma),
+        "SoftmaxFlashV2": lambda: torch.sub(x, x.amax(2, keepdim=True), out=y).exp_().sum(2),
+        "SoftmaxGrad": lambda: torch.ops.aten._softmax_backward_data.out(x, x, 2, x.dtype, grad_input=y),
+        "RmsNorm": lambda: functional.rms_norm(x, [COLUMNS], gamma),
+        "GroupNorm": lambda: functional.group_norm(x, 4, gamma[:ROWS], gamma[:ROWS]),
+        "BatchNorm": lambda: functional.batch_norm(x.view(-1, COLUMNS), None, None, gamma, gamma, True),
+        "AscendDequant": lambda: torch.mul(x.view(torch.int32), gamma, out=y),
+        "AscendAntiQuant": lambda: halves.copy_(keep.view(torch.int8)).add_(1).mul_(2),
         "AscendQuant": lambda: torch.mul(x, 20, out=y).add_(1).round_().clamp_(-128, 127).to(torch.int8),
         "DropOut": lambda: torch.mul(x, keep, out=y).mul_(2),
         "Transpose": lambda: transposed.copy_(x.mT),
+        "Select": lambda: torch.where(keep, gamma[0], x, out=y),
+        "Pad": lambda: (y[..., 2:252].copy_(x[..., :250]), y[..., :2].zero_(), y[..., 252:].zero_()),
         "UnPad": lambda: y.view(-1)[: tiles * ROWS * 250].view(tiles, ROWS, 250).copy_(x[..., :250]),
     }
 

@@ -32,6 +32,12 @@ struct Family {
 LocalTensor<int32_t> as_ints(const Floats& floats) { return floats.ReinterpretCast<int32_t>(); }
 LocalTensor<uint8_t> as_bytes(const Floats& floats) { return floats.ReinterpretCast<uint8_t>(); }
 
+LocalTensor<int8_t> first_bytes(const Floats& floats) {
+  LocalTensor<int8_t> bytes = floats.ReinterpretCast<int8_t>();
+  bytes.SetSize(kTile);
+  return bytes;
+}
+
 void load_into_result(const Tile& t, const NdDmaParams<float, 2>& params) {
   PipeBarrier<PIPE_ALL>();
   DataCopy(t.y, t.source, params);
@@ -120,6 +126,42 @@ const std::map<std::string, Family> kFamilies = {
       [](const Tile& t) {
         LayerNorm(t.y, t.spare, t.spare[kRows], t.x, t.x, t.x, 1e-5f, {1, kRows, kColumns, kColumns});
       }}},
+    {"SoftmaxFlashV2",
+     {kTile,
+      [](const Tile& t) {
+        const Floats sum = t.spare, max = t.spare[8 * kRows];
+        SoftmaxFlashV2(t.y, sum, max, t.x, sum, sum, max, SoftMaxTiling{},
+                       {kRows, kColumns, kRows, kColumns});
+      }}},
+    {"SoftmaxGrad",
+     {kTile,
+      [](const Tile& t) {
+        SoftmaxGrad(t.y, t.x, t.x, SoftMaxTiling{}, false, {kRows, kColumns, kRows, kColumns});
+      }}},
+    {"RmsNorm",
+     {kTile, [](const Tile& t) { RmsNorm(t.y, t.x, t.x, 1e-5f, {1, kRows, kColumns, kColumns}); }}},
+    {"GroupNorm",
+     {kTile,
+      [](const Tile& t) {
+        GroupNorm(t.y, t.spare, t.spare[kRows], t.x, t.x, t.x, 1e-5f,
+                  {1, kRows, kColumns, 4, kRows / 4, kColumns});
+      }}},
+    {"BatchNorm",
+     {kTile,
+      [](const Tile& t) {
+        BatchNorm(t.y, t.spare, t.spare[kColumns], t.x, t.x, t.x, 1e-5f, {kRows, kColumns});
+      }}},
+    {"AscendDequant",
+     {kTile,
+      [](const Tile& t) {
+        AscendDequant(t.y, as_ints(t.x), t.x, DequantParams{kRows, kColumns, kColumns});
+      }}},
+    {"AscendAntiQuant",
+     {kTile / 2,
+      [](const Tile& t) {
+        AscendAntiQuant<int8_t, half, false>(t.y.ReinterpretCast<half>(), first_bytes(t.x), half(1), half(2),
+                                             kRows);
+      }}},
     {"AscendQuant",
      {kTile / 4, [](const Tile& t) { AscendQuant(t.y.ReinterpretCast<int8_t>(), t.x, 20.0f, 1.0f, kTile); }}},
     {"DropOut",
@@ -127,6 +169,12 @@ const std::map<std::string, Family> kFamilies = {
     {"Transpose",
      {kTile,
       [](const Tile& t) { Transpose(t.y, t.x, TransposeType::TRANSPOSE_ND2ND_ONLY, {1, kRows, kColumns}); }}},
+    {"Select",
+     {kTile,
+      [](const Tile& t) {
+        Select(t.y, t.x, 0.0f, as_bytes(t.x), as_bytes(t.spare), {kRows, kColumns, kColumns});
+      }}},
+    {"Pad", {kTile, [](const Tile& t) { Pad(t.y, t.x, {2, 4, 0}, {kRows, 250, 250}); }}},
     {"UnPad", {250 * kRows, [](const Tile& t) { UnPad(t.y, t.x, {0, 6}, {kRows, kColumns}); }}},
 };
 

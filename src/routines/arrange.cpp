@@ -6,6 +6,7 @@
 #include "instructions/copy/rearranged.h"
 #include "instructions/limits.h"
 #include "numerics/scratch.h"
+#include "routines/demands.h"
 
 namespace belay {
 namespace {
@@ -54,8 +55,10 @@ void broadcast(const Call& call, unsigned element_bytes, const Region& dst, cons
     to *= dst_shape[axis];
     from *= src_shape[axis];
   }
-  issue_rearrangement(call, Pipe::V, dst, src, layout,
-                      call.core->chip().arch == Arch::Dav3510 ? element_bytes : kBlockBytes);
+  const bool is_a2 = call.core->chip().arch == Arch::Dav2201;
+  if (is_a2 && rank == 2 && src_shape[0] < dst_shape[0] && src_shape[1] > 1)
+    expect_multiple(call, "srcShape[1]", src_shape[1], kBlockBytes / element_bytes);
+  issue_rearrangement(call, Pipe::V, dst, src, layout, is_a2 ? kBlockBytes : element_bytes);
 }
 
 void permute_axes(const Call& call, unsigned element_bytes, const Region& dst, const Region& src,
@@ -74,22 +77,27 @@ void pad_rows(const Call& call, const Rows& dst, const Rows& src, uint32_t left,
       !require(call, left + src.columns <= dst.columns, "cannot fit {} elements after {} into rows of {}",
                src.columns, left, dst.columns))
     return;
-  const int64_t size = bytes_of(src.type);
-  const Rearrangement packing =
-      Rearrangement(src.columns * size).along(src.rows, src.columns * size, src.pitch * size);
-  const Rearrangement all =
-      Rearrangement(size).along(dst.columns, size, 0).along(dst.rows, dst.pitch * size, 0);
-  if (packing.unit() == 0) return;
-  issue(call, Pipe::V, 0,
-        {writes("dst", dst.region, destination_of(all)), reads("src", src.region, source_of(packing))},
+  const int64_t size = bytes_of(src.type), row_bytes = src.columns * size, pitch = dst.pitch * size;
+  const Footprint written = Footprint::dense(dst.columns * size).repeated(dst.rows, pitch);
+  const Footprint read = Footprint::dense(row_bytes).repeated(src.rows, src.pitch * size);
+  if (read.length == 0) return;
+  issue(call, Pipe::V, 0, {writes("dst", dst.region, written), reads("src", src.region, read)},
         [=](Operands operands) {
-          std::byte* rows = moved.get(src.rows * src.columns * size);
-          packing.run(rows, operands[1].data());
-          if (dst.columns > src.columns)
-            all.run(operands[0].data(), reinterpret_cast<const std::byte*>(&bits));
-          Rearrangement(src.columns * size)
-              .along(src.rows, dst.pitch * size, src.columns * size)
-              .run(operands[0].data() + left * size, rows);
+          std::byte *to = operands[0].data(), *from = operands[1].data();
+          int64_t from_pitch = src.pitch * size;
+          if (operands[0].extent().overlaps(operands[1].extent())) {
+            pack(operands[1], from = moved.get(read.length));
+            from_pitch = row_bytes;
+          }
+          Rearrangement(row_bytes).along(src.rows, pitch, from_pitch).run(to + left * size, from);
+          const auto fill_columns = [&](int64_t first, int64_t end) {
+            Rearrangement(size)
+                .along(end - first, size, 0)
+                .along(dst.rows, pitch, 0)
+                .run(to + first * size, reinterpret_cast<const std::byte*>(&bits));
+          };
+          fill_columns(0, left);
+          fill_columns(left + src.columns, dst.columns);
         });
 }
 

@@ -1,6 +1,7 @@
 #include "belay/routines/math.h"
 
 #include "instructions/vector/lanewise.h"
+#include "routines/demands.h"
 #include "routines/staged.h"
 
 namespace belay {
@@ -9,6 +10,15 @@ namespace {
 using E = ElementType;
 using Kind = VectorArgument::Kind;
 using Value = Formula::Value;
+
+void expect_operands_apart_from_temporary(const Call& call, const MathArguments& arguments) {
+  for (const VectorArgument* other : {&arguments.destination, &arguments.a, &arguments.b, &arguments.c}) {
+    if (other->kind != Kind::Tensor) continue;
+    std::byte* const data = other->region.data;
+    expect_apart_from_temporary(call, arguments.temporary, other == &arguments.destination ? "dst" : "src",
+                                {data, data + bytes_of(other->type, arguments.count)});
+  }
+}
 
 // Issues the routine whose result `build(instruction, a, b, c)` returns. Sources are first converted to
 // `type`, if there is one.
@@ -19,6 +29,7 @@ void run(const Call& call, const MathArguments& arguments, std::optional<E> type
   const Repeats repeats =
       resolve(call, counted(arguments.count), std::max(bits_of(result_type), bits_of(arguments.a.type)));
   if (repeats.is_empty()) return;
+  if (arguments.temporary.data != nullptr) expect_operands_apart_from_temporary(call, arguments);
   Lanewise instruction(call, repeats);
   Formula& formula = instruction.formula();
   const auto read = [&](const char* role, const VectorArgument& source) {
@@ -39,8 +50,7 @@ void run(const Call& call, const MathArguments& arguments, std::optional<E> type
 void warn_if_in_place(const Call& call, Function function, const MathArguments& arguments) {
   const bool is_allowed =
       function == Function::Gelu || function == Function::SigmoidGelu || function == Function::QuadraticGelu;
-  if (is_allowed || call.core->chip().arch != Arch::Dav2201 || call.core->id().kind != CoreKind::Vector)
-    return;
+  if (is_allowed || call.core->chip().arch != Arch::Dav2201 || !is_vector_core(call)) return;
   for (const VectorArgument* source : {&arguments.a, &arguments.b}) {
     if (source->kind == Kind::Tensor && source->region.data == arguments.destination.region.data)
       return report(call, Rule::BadParameter, Severity::Warning,
@@ -48,11 +58,18 @@ void warn_if_in_place(const Call& call, Function function, const MathArguments& 
   }
 }
 
+// The others have no form with a sharedTmpBuffer, or need one only for some types.
+bool takes_temporary_space(Function function) {
+  return function != Function::Silu && function != Function::Swish && function != Function::Log2 &&
+         function != Function::Log10;
+}
+
 }  // namespace
 
 void math_routine(const Call& call, Function function, const MathArguments& arguments) {
   if (function == Function::Power && is_integer(arguments.a.type)) function = Function::IntegerPower;
   warn_if_in_place(call, function, arguments);
+  if (takes_temporary_space(function)) expect_temporary_space(call, arguments.temporary);
   run(call, arguments, working_type(function), [&](Lanewise& instruction, Value a, Value b, Value c) {
     return instruction.formula().apply(function_loop(function), a.type, a, b, c);
   });

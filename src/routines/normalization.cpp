@@ -4,6 +4,7 @@
 
 #include "belay/numerics/loops.h"
 #include "numerics/scratch.h"
+#include "routines/demands.h"
 #include "routines/row_loops.h"
 #include "routines/staged.h"
 
@@ -37,6 +38,7 @@ void write_row(const Normalization& n, float* y, const float* x, float mean, flo
 template <class Body>
 void issue_normalization(const Call& call, const Normalization& n, const Body& body) {
   if (!is_vector_core(call) || !require_shape(call, n)) return;
+  expect_whole_blocks(call, "the length of a row with its padding", n.x.columns, n.x.type);
   issue_routine(call, kFloat,
                 {temporary(n.scratch), output("output", n.y), input("inputX", n.x), input("gamma", n.gamma),
                  input("beta", n.beta), statistic("mean", n, n.mean), statistic("variance", n, n.variance),
@@ -190,6 +192,7 @@ void merge_moments(const Call& call, const Moments& merged, const Moments& colum
                    const Region& scratch) {
   const uint32_t count = columns.mean.columns;
   if (!require_range(call, "abLength", count, 1, UINT32_MAX)) return;
+  expect_whole_blocks(call, "abLength", count, kFloat);
   issue_routine(
       call, kFloat,
       {temporary(scratch), output("outputMean", merged.mean), output("outputVariance", merged.spread),

@@ -7,6 +7,7 @@
 #include "numerics/rearrange.h"
 #include "numerics/reduction.h"
 #include "numerics/scratch.h"
+#include "routines/demands.h"
 #include "routines/staged.h"
 
 namespace belay {
@@ -67,6 +68,8 @@ bool require_shape(const Call& call, const Rows& src) {
 void reduce_matrix(const Call& call, Reduction reduction, Along along, bool averages, const Region& dst,
                    const Rows& src, const Region& scratch) {
   if (!is_vector_core(call) || !require_shape(call, src)) return;
+  if (call.core->chip().arch == Arch::Dav2201)
+    expect_whole_blocks(call, "the distance between rows", src.pitch, src.type);
   const ElementType type = is_float(src.type) ? ElementType::F32 : src.type;
   const uint32_t results = along == Along::Rows ? src.rows : src.columns;
   issue_routine(call, type,
@@ -88,6 +91,7 @@ void reduce_matrix(const Call& call, Reduction reduction, Along along, bool aver
 void accumulate(const Call& call, Along along, const Rows& dst, const Rows& last_row, const Rows& src,
                 const Region& scratch) {
   if (!is_vector_core(call) || !require_shape(call, src)) return;
+  expect_whole_blocks(call, "inner", src.columns, src.type);
   issue_routine(call, ElementType::F32,
                 {temporary(scratch), output("dst", dst), output("lastRow", last_row), input("src", src)},
                 [=](View, View result, View last, View values) {

@@ -9,26 +9,15 @@
 #include "numerics/gather.h"
 #include "numerics/scratch.h"
 #include "numerics/sort.h"
+#include "routines/demands.h"
 #include "routines/staged.h"
 
 namespace belay {
 namespace {
 
-thread_local Scratch chosen, offsets, results;
+constexpr uint32_t kSortedRun = 32;
 
-// Hands the body its operands as they are in memory, and null for those that are absent.
-template <size_t N, class Body>
-void issue_unstaged(const Call& call, RowsOperand (&&list)[N], const Body& body) {
-  Operand operands[N];
-  issue({call, Pipe::V, 0, operands, describe(list, operands)},
-        [all = std::to_array(list), body](Operands present) {
-          std::array<View, N> views;
-          for (size_t i = 0, next = 0; i < N; ++i)
-            if (all[i].rows)
-              views[i] = {present[next++].data(), bytes_of(all[i].rows.type, all[i].rows.pitch)};
-          std::apply(body, views);
-        });
-}
+thread_local Scratch chosen, offsets, results;
 
 // Through a copy, because the result may take the source's place.
 void take(ElementType type, std::span<const uint32_t> positions, std::byte* result, const std::byte* source) {
@@ -48,8 +37,8 @@ void filter(const Call& call, const Filter& f) {
                "needs {} mask elements for each row, and maskLastAxis is {}", f.mask.columns, f.mask.pitch))
     return;
   issue_unstaged(
-      call, {output("dst", f.dst), input("src", f.src), input("mask", f.mask)},
-      [f](View dst, View src, View mask) {
+      call, {temporary(f.scratch), output("dst", f.dst), input("src", f.src), input("mask", f.mask)},
+      [f](View, View dst, View src, View mask) {
         const uint32_t columns = f.src.columns;
         const uint64_t zero = 0, scale = encode_float(f.src.type, f.scale);
         const Loop is_set = compare_loop(Comparison::NotEqual, integer_type(bits_of(f.mask.type), false));
@@ -69,13 +58,14 @@ void rank_rows(const Call& call, const Ranking& r) {
   if (!is_vector_core(call) || r.src.rows == 0 || r.src.columns == 0 ||
       !require_range(call, "k", r.dst.columns, 1, r.src.columns))
     return;
-  const SortOrder order = r.falling     ? SortOrder::Falling
-                          : r.nan_first ? SortOrder::RisingAfterNan
-                                        : SortOrder::Rising;
+  if (r.merges) expect_multiple(call, "the length of a row", r.src.pitch, kSortedRun);
+  const SortOrder order = r.falling  ? SortOrder::Falling
+                          : r.merges ? SortOrder::RisingAfterNan
+                                     : SortOrder::Rising;
   issue_unstaged(call,
-                 {output("dstValue", r.dst), output("dstIndex", r.dst_indices), input("src", r.src),
-                  input("srcIndex", r.src_indices), input("finish", r.finished)},
-                 [r, order](View dst, View dst_indices, View src, View src_indices, View finished) {
+                 {temporary(r.scratch), output("dstValue", r.dst), output("dstIndex", r.dst_indices),
+                  input("src", r.src), input("srcIndex", r.src_indices), input("finish", r.finished)},
+                 [r, order](View, View dst, View dst_indices, View src, View src_indices, View finished) {
                    const std::span positions(chosen.get<uint32_t>(r.dst.columns), r.dst.columns);
                    for (uint32_t row = 0; row < r.src.rows; ++row) {
                      rank(r.src.type, order, r.src.columns, src.row(row), positions);

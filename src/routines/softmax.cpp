@@ -4,11 +4,14 @@
 #include <numbers>
 
 #include "belay/numerics/float_formats.h"
+#include "numerics/scratch.h"
 #include "routines/row_loops.h"
 #include "routines/staged.h"
 
 namespace belay {
 namespace {
+
+thread_local Scratch discarded;
 
 bool require_shape(const Call& call, const Rows& src, uint32_t valid_columns) {
   return require(call, src.rows != 0,
@@ -65,8 +68,6 @@ void softmax(const Call& call, const Softmax& s) {
         const RowLoops& loops = row_loops();
         const uint32_t columns = s.src.columns;
         const float gain = s.alpha / (1 - s.alpha);
-        thread_local std::vector<float> discarded;
-        if (s.result == Softmax::Result::Log10) discarded.resize(columns);
         for (uint32_t i = 0; i < s.src.rows; ++i) {
           float* y = dst.row(i);
           const float* x = src.row(i);
@@ -87,8 +88,9 @@ void softmax(const Call& call, const Softmax& s) {
           const float max = old_maxima ? std::max(block_max, old_maxima[i] + old_shift) : block_max;
           const float rescale = old_maxima ? std::exp(old_maxima[i] - max + old_shift) : 0;
           const float kept = old_sums ? rescale * old_sums[i] : 0;
-          const float sum = kept + exponentiate(s, s.result == Softmax::Result::Log10 ? discarded.data() : y,
-                                                x, max - shift);
+          const float sum =
+              kept + exponentiate(s, s.result == Softmax::Result::Log10 ? discarded.get<float>(columns) : y,
+                                  x, max - shift);
 
           if (s.result == Softmax::Result::Normalised)
             loops.affine(columns, y, y, 0, 1 / sum, nullptr, nullptr);

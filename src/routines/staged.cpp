@@ -3,6 +3,7 @@
 #include "belay/numerics/loops.h"
 #include "numerics/rearrange.h"
 #include "numerics/scratch.h"
+#include "routines/demands.h"
 
 namespace belay {
 namespace {
@@ -61,21 +62,32 @@ void store(ElementType type, std::byte* to, const RowsOperand& operand, const st
 RowsOperand temporary(const Region& region) {
   const bool has_room =
       region.space != Space::Global && region.bounds.contains({region.data, region.data + kBlockBytes});
-  return {"sharedTmpBuffer", Access::Scratch,
-          has_room ? Rows{Rows::Form::Plain, region, ElementType::U8, 1, kBlockBytes, kBlockBytes} : Rows{}};
+  const uint32_t bytes = has_room ? kBlockBytes : 0;
+  return {"sharedTmpBuffer", Access::Scratch, {Rows::Form::Plain, region, ElementType::U8, 1, bytes, bytes}};
 }
 
-unsigned describe(std::span<const RowsOperand> all, Operand* operands) {
+unsigned describe(const Call& call, std::span<const RowsOperand> all, Operand* operands) {
   unsigned count = 0;
   for (const RowsOperand& one : all) {
     if (!is_present(one)) continue;
     // The 950's routines take dense results, such as one mean for each row, at any address.
     const bool is_loose =
-        one.rows.columns == 1 && one.rows.pitch == 1 && current_core()->chip().arch == Arch::Dav3510;
+        one.rows.columns == 1 && one.rows.pitch == 1 && call.core->chip().arch == Arch::Dav3510;
     operands[count++] = operand(one.role, one.access, one.rows.region, footprint_of(one),
                                 is_loose ? bytes_of(one.rows.type) : kBlockBytes);
   }
+  if (const RowsOperand& space = all.front(); space.access == Access::Scratch) {
+    expect_temporary_space(call, space.rows.region);
+    for (const Operand& other : std::span(operands, count).subspan(is_present(space)))
+      expect_apart_from_temporary(call, space.rows.region, other.role, other.extent());
+  }
   return count;
+}
+
+void view_in_place(std::span<const RowsOperand> all, Operands operands, View* views) {
+  const Operand* next = operands.data();
+  for (const RowsOperand& one : all)
+    *views++ = is_present(one) ? View{next++->data(), bytes_of(one.rows.type, one.rows.pitch)} : View{};
 }
 
 void run_staged(ElementType type, std::span<const RowsOperand> all, Operands operands, View* views,

@@ -21,6 +21,7 @@ struct RowsOperand {
 inline RowsOperand input(const char* role, const Rows& rows) { return {role, Access::Read, rows}; }
 inline RowsOperand output(const char* role, const Rows& rows) { return {role, Access::Write, rows}; }
 // How much of it the card's routine would use is not documented, so only its first block is claimed.
+// It comes first among a routine's operands.
 RowsOperand temporary(const Region& region);
 
 // An operand as the routine sees it. A single column is always dense, and never shares memory with another.
@@ -37,7 +38,9 @@ struct View {
 };
 
 // The operands that are present, for an instruction. Returns how many.
-unsigned describe(std::span<const RowsOperand> all, Operand* operands);
+unsigned describe(const Call& call, std::span<const RowsOperand> all, Operand* operands);
+
+void view_in_place(std::span<const RowsOperand> all, Operands operands, View* views);
 
 void run_staged(ElementType type, std::span<const RowsOperand> all, Operands operands, View* views,
                 FunctionRef<void()> body);
@@ -47,10 +50,22 @@ template <size_t N, class Body>
 void issue_routine(const Call& call, ElementType type, RowsOperand (&&list)[N], const Body& body) {
   if (!is_vector_core(call)) return;
   Operand operands[N];
-  const unsigned count = describe(list, operands);
+  const unsigned count = describe(call, list, operands);
   issue({call, Pipe::V, 0, operands, count}, [type, all = std::to_array(list), body](Operands present) {
     std::array<View, N> views;
     run_staged(type, all, present, views.data(), [&] { std::apply(body, views); });
+  });
+}
+
+// The same for a body that takes its operands as they are in memory.
+template <size_t N, class Body>
+void issue_unstaged(const Call& call, RowsOperand (&&list)[N], const Body& body) {
+  Operand operands[N];
+  const unsigned count = describe(call, list, operands);
+  issue({call, Pipe::V, 0, operands, count}, [all = std::to_array(list), body](Operands present) {
+    std::array<View, N> views;
+    view_in_place(all, present, views.data());
+    std::apply(body, views);
   });
 }
 

@@ -54,6 +54,12 @@ TEST(Arange, CountsInEveryType) {
     for_trials(3, check);
 }
 
+KERNEL_TEST(Pad, MayOverwriteItsSource) {
+  const auto rows = ub.make<float>({1, 2, 3, 4, 5, 6, 7});
+  Pad(rows, rows, {1, 2, -9}, {2, 5, 5});
+  EXPECT_EQ(values(rows, 16), (Values{-9, 1, 2, 3, 4, 5, -9, -9, -9, 6, 7, 1, 2, 3, -9, -9}));
+}
+
 KERNEL_TEST(Pad, UnPadUndoesIt) {
   const auto padded = ub.make<float>(), plain = ub.make<float>();
   Pad(padded, ub.make<float>({1, 2, 3, 4, 5, 6, 7}), {1, 2, -9}, {2, 5, 5});

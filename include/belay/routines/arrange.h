@@ -47,6 +47,7 @@ struct Filter {
   bool mask_is_bits, keeps;
   uint64_t bits;
   float scale;
+  Region scratch;
 };
 void filter(const Call& call, const Filter& filter);
 
@@ -59,7 +60,9 @@ void philox(const Call& call, const Rows& dst, const uint32_t (&key)[2], const u
 struct Ranking {
   Rows dst, dst_indices, src, src_indices;
   Rows finished;  // Rows marked here get the index `src.columns` throughout.
-  bool falling, nan_first;
+  bool falling;
+  bool merges;  // The card sorts runs of 32 and merges them, which puts NaN first either way.
+  Region scratch;
 };
 void rank_rows(const Call& call, const Ranking& ranking);
 

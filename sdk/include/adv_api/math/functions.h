@@ -39,7 +39,6 @@ BELAY_UNARY_MATH(Tanh, Function::Tanh, kFloats, const TanhConfig& = DEFAULT_TANH
 BELAY_UNARY_MATH(Ceil, Rounding::Ceil, kFloats)
 BELAY_UNARY_MATH(Floor, Rounding::Floor, kFloats)
 BELAY_UNARY_MATH(Trunc, Rounding::Truncate, kFloats)
-// Guess: ties go to even. The reference's words say away from zero, but operators use it for torch.round.
 BELAY_UNARY_MATH(Round, Rounding::NearestEven, kFloats)
 
 BELAY_BINARY_MATH(Fmod, Function::Fmod, kFloats, const FmodConfig& = DEFAULT_FMOD_CONFIG)

@@ -34,35 +34,44 @@ BELAY_ROUTINE(
                                   belay::rows_of(srcIndex, kIsSmall ? info.outter : 1, info.n, info.inner)),
                    belay::only_if(isHasfinish, belay::rows_of(finish, info.outter, 1)),
                    config.order == TopKOrder::UNSET ? isLargest : config.order == TopKOrder::LARGEST,
-                   config.algo == TopKAlgo::MERGE_SORT});
+                   config.algo == TopKAlgo::MERGE_SORT, scratch});
     })
 
+}  // namespace AscendC
+
 #if __NPU_ARCH__ == 3510
+namespace belay {
+
+template <class T>
+BELAY_API void sort_values(const AscendC::SortConfig& config, const AscendC::LocalTensor<T>& dst,
+                           const Rows& dst_indices, const AscendC::LocalTensor<T>& src,
+                           const Rows& src_indices, uint32_t count, const Region& scratch) {
+  rank_rows("Sort", {rows_of(dst, 1, count),
+                     dst_indices,
+                     rows_of(src, 1, count),
+                     src_indices,
+                     {},
+                     config.isDescend,
+                     false,
+                     scratch});
+}
+
+}  // namespace belay
+
+namespace AscendC {
+
 inline constexpr SortConfig DEFAULT_SORT_CONFIG{};
 
 BELAY_ROUTINE((template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
                BELAY_API void Sort),
-              (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count), {
-                belay::rank_rows("Sort", {belay::rows_of(dst, 1, count),
-                                          {},
-                                          belay::rows_of(src, 1, count),
-                                          {},
-                                          {},
-                                          config.isDescend,
-                                          false});
-              })
+              (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count),
+              { belay::sort_values(config, dst, {}, src, {}, count, scratch); })
 
 BELAY_ROUTINE((template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
                BELAY_API void Sort),
               (const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& src),
               (uint32_t count), {
-                belay::rank_rows("Sort", {belay::rows_of(dst, 1, count),
-                                          belay::rows_of(dstIndex, 1, count),
-                                          belay::rows_of(src, 1, count),
-                                          {},
-                                          {},
-                                          config.isDescend,
-                                          false});
+                belay::sort_values(config, dst, belay::rows_of(dstIndex, 1, count), src, {}, count, scratch);
               })
 
 BELAY_ROUTINE(
@@ -71,14 +80,9 @@ BELAY_ROUTINE(
     (const LocalTensor<T>& dst, const LocalTensor<U>& dstIndex, const LocalTensor<T>& src,
      const LocalTensor<U>& srcIndex),
     (uint32_t count), {
-      belay::rank_rows("Sort", {belay::rows_of(dst, 1, count),
-                                belay::rows_of(dstIndex, 1, count),
-                                belay::rows_of(src, 1, count),
-                                belay::rows_of(srcIndex, 1, count),
-                                {},
-                                config.isDescend,
-                                false});
+      belay::sort_values(config, dst, belay::rows_of(dstIndex, 1, count), src,
+                         belay::rows_of(srcIndex, 1, count), count, scratch);
     })
-#endif
 
 }  // namespace AscendC
+#endif

@@ -1,6 +1,9 @@
-// How much temporary space the routines need. The card's amounts are not documented, and Belay's
-// routines use none, so each asks for one repeat: a buffer of no bytes could not be allocated.
+// How much temporary space the routines need. The reference says which need none, and which need it in
+// proportion to their input, but gives no amounts. Belay's routines use none, so each asks for the least that
+// the reference allows: a tiling that leaves room for the card's amount then leaves room for Belay's.
 #pragma once
+
+#include <algorithm>
 
 #include "adv_api/math/algorithms.h"
 #include "adv_api/utils/options.h"
@@ -9,26 +12,28 @@
 
 namespace belay {
 
-constexpr uint32_t kTemporaryBytes = 256;
+constexpr uint32_t kTemporaryBytes = 256;  // One repeat.
 
 }  // namespace belay
 
 namespace AscendC {
 
 // Each takes the routine's name, then the types of the parameters that come before the results.
-#define BELAY_SIZES(name, ...)                                                                            \
-  inline bool Get##name##MaxMinTmpSize(__VA_ARGS__, uint32_t& maxValue, uint32_t& minValue, bool = false, \
-                                       bool = false) {                                                    \
-    maxValue = minValue = belay::kTemporaryBytes;                                                         \
-    return true;                                                                                          \
+#define BELAY_FIXED_SIZES(function, bytes, ...)                                                          \
+  inline bool function(__VA_ARGS__ uint32_t& maxValue, uint32_t& minValue, bool = false, bool = false) { \
+    maxValue = minValue = bytes;                                                                         \
+    return true;                                                                                         \
   }
+#define BELAY_SIZES(name, ...) \
+  BELAY_FIXED_SIZES(Get##name##MaxMinTmpSize, belay::kTemporaryBytes, __VA_ARGS__, )
 #define BELAY_EACH_SIZE(name, ...)                                                      \
   inline uint32_t Get##name##MaxTmpSize(__VA_ARGS__) { return belay::kTemporaryBytes; } \
   inline uint32_t Get##name##MinTmpSize(__VA_ARGS__) { return belay::kTemporaryBytes; }
+// The reference's formulas divide by maxLiveNodeCount.
 #define BELAY_FACTORS(name, ...)                                                                           \
   inline void Get##name##TmpBufferFactorSize(__VA_ARGS__ uint32_t& maxLiveNodeCount, uint32_t& extraBuf) { \
-    maxLiveNodeCount = 0;                                                                                  \
-    extraBuf = belay::kTemporaryBytes;                                                                     \
+    maxLiveNodeCount = 1;                                                                                  \
+    extraBuf = 0;                                                                                          \
   }
 #define BELAY_SHAPE const TensorShape&
 #define BELAY_PLATFORM const platform_ascendc::PlatformAscendC&
@@ -38,14 +43,24 @@ namespace AscendC {
 #define BELAY_ELEMENTWISE_WITH(name, First) \
   BELAY_SIZES(name, First, BELAY_SHAPE, uint32_t, bool) BELAY_FACTORS(name, First, uint32_t, )
 #define BELAY_BY_CHIP(name) BELAY_ELEMENTWISE_WITH(name, BELAY_PLATFORM)
+// Where the reference ties the most that a routine can use to its factors.
+#define BELAY_PROPORTIONAL(name, ...)                                                          \
+  inline void Get##name##MaxMinTmpSize(BELAY_SHAPE srcShape, uint32_t typeSize, __VA_ARGS__) { \
+    minValue = belay::kTemporaryBytes;                                                         \
+    maxValue = std::max<uint32_t>(minValue, srcShape.GetShapeSize() * typeSize);               \
+  }                                                                                            \
+  BELAY_FACTORS(name, uint32_t, )
+#define BELAY_RESULTS uint32_t &maxValue, uint32_t &minValue
 
 // clang-format off
-BELAY_ELEMENTWISE(Acos) BELAY_ELEMENTWISE(Acosh) BELAY_ELEMENTWISE(Asin) BELAY_ELEMENTWISE(Asinh)
-BELAY_ELEMENTWISE(Atan) BELAY_ELEMENTWISE(Atanh) BELAY_ELEMENTWISE(Axpy) BELAY_ELEMENTWISE(Ceil)
-BELAY_ELEMENTWISE(Clamp) BELAY_ELEMENTWISE(Cos) BELAY_ELEMENTWISE(Cosh) BELAY_ELEMENTWISE(Digamma)
+BELAY_PROPORTIONAL(Acosh, bool, BELAY_RESULTS) BELAY_PROPORTIONAL(Asinh, bool, BELAY_RESULTS)
+BELAY_PROPORTIONAL(Atanh, bool, BELAY_RESULTS) BELAY_PROPORTIONAL(Digamma, bool, BELAY_RESULTS)
+BELAY_PROPORTIONAL(GeGLU, bool, BELAY_RESULTS) BELAY_PROPORTIONAL(SwiGLU, BELAY_RESULTS, bool)
+
+BELAY_ELEMENTWISE(Acos) BELAY_ELEMENTWISE(Asin) BELAY_ELEMENTWISE(Atan) BELAY_ELEMENTWISE(Axpy)
+BELAY_ELEMENTWISE(Ceil) BELAY_ELEMENTWISE(Clamp) BELAY_ELEMENTWISE(Cos) BELAY_ELEMENTWISE(Cosh)
 BELAY_ELEMENTWISE(Erf) BELAY_ELEMENTWISE(Erfc) BELAY_ELEMENTWISE(Exp) BELAY_ELEMENTWISE(Floor)
-BELAY_ELEMENTWISE(Fmod) BELAY_ELEMENTWISE(Frac) BELAY_ELEMENTWISE(GeGLU) BELAY_ELEMENTWISE(Hypot)
-BELAY_ELEMENTWISE(Lgamma) BELAY_ELEMENTWISE(Log) BELAY_ELEMENTWISE(Log2) BELAY_ELEMENTWISE(Log10)
+BELAY_ELEMENTWISE(Fmod) BELAY_ELEMENTWISE(Frac) BELAY_ELEMENTWISE(Hypot) BELAY_ELEMENTWISE(Lgamma)
 BELAY_ELEMENTWISE(ReGlu) BELAY_ELEMENTWISE(Sigmoid) BELAY_ELEMENTWISE(Sign) BELAY_ELEMENTWISE(Sin)
 BELAY_ELEMENTWISE(Sinh) BELAY_ELEMENTWISE(Tan) BELAY_ELEMENTWISE(Tanh) BELAY_ELEMENTWISE(Trunc)
 BELAY_ELEMENTWISE(Xor)
@@ -57,8 +72,6 @@ BELAY_BY_CHIP(Where)
 BELAY_ELEMENTWISE_WITH(Cos, const CosConfig&) BELAY_ELEMENTWISE_WITH(Sin, const SinConfig&)
 BELAY_SIZES(Power, BELAY_SHAPE, BELAY_SHAPE, bool, uint32_t, bool)
 BELAY_FACTORS(Power, bool, bool, bool, uint32_t,)
-BELAY_SIZES(SwiGLU, BELAY_SHAPE, uint32_t)
-BELAY_FACTORS(SwiGLU, uint32_t,)
 BELAY_SIZES(Gelu, BELAY_SHAPE, uint32_t)
 BELAY_EACH_SIZE(Gelu, BELAY_SHAPE, uint32_t)
 
@@ -125,18 +138,22 @@ BELAY_EACH_SIZE(AscendAntiQuant, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType,
 BELAY_FACTORS(AscendAntiQuant, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType,)
 BELAY_SIZES(AntiQuantize, BELAY_SHAPE, BELAY_SHAPE, bool, TensorDataType, TensorDataType)
 BELAY_FACTORS(AntiQuantize, BELAY_SHAPE, BELAY_SHAPE, TensorDataType, TensorDataType,)
-    // clang-format on
 
-    inline void GetSiluTmpSize(BELAY_SHAPE, uint32_t, bool, uint32_t& maxValue, uint32_t& minValue) {
-  maxValue = minValue = 0;
-}
-inline void GetSwishTmpSize(BELAY_SHAPE, uint32_t, bool, uint32_t& maxValue, uint32_t& minValue) {
-  maxValue = minValue = 0;
-}
-inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }
-inline void GetArithProgressionMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {
-  maxValue = minValue = 0;
-}
+BELAY_FIXED_SIZES(GetArangeMaxMinTmpSize, 0,)
+BELAY_FIXED_SIZES(GetArithProgressionMaxMinTmpSize, 0,)
+BELAY_FIXED_SIZES(GetSiluTmpSize, 0, BELAY_SHAPE, uint32_t, bool,)
+BELAY_FIXED_SIZES(GetSwishTmpSize, 0, BELAY_SHAPE, uint32_t, bool,)
+
+// Of the logarithms only Log2 of halves needs any.
+#define BELAY_LOGARITHM(name, needs_space)                                                                    \
+  inline void Get##name##MaxMinTmpSize(BELAY_SHAPE, uint32_t typeSize, bool, BELAY_RESULTS) {                 \
+    maxValue = minValue = (needs_space) && typeSize == 2 ? belay::kTemporaryBytes : 0;                        \
+  }                                                                                                           \
+  inline void Get##name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& maxLiveNodeCount, uint32_t& extraBuf) { \
+    maxLiveNodeCount = (needs_space) && typeSize == 2;                                                        \
+    extraBuf = 0;                                                                                             \
+  }
+BELAY_LOGARITHM(Log, false) BELAY_LOGARITHM(Log10, false) BELAY_LOGARITHM(Log2, true)
 
 // A full sort merges back and forth between its result and a buffer of the same size.
 inline uint32_t GetSortTmpSize(BELAY_PLATFORM, uint32_t elemCount, uint32_t /*dataTypeSize*/) {
@@ -144,6 +161,11 @@ inline uint32_t GetSortTmpSize(BELAY_PLATFORM, uint32_t elemCount, uint32_t /*da
 }
 inline uint32_t GetConcatTmpSize(BELAY_PLATFORM, uint32_t, uint32_t) { return belay::kTemporaryBytes; }
 
+// clang-format on
+
+#undef BELAY_LOGARITHM
+#undef BELAY_RESULTS
+#undef BELAY_PROPORTIONAL
 #undef BELAY_BY_CHIP
 #undef BELAY_ELEMENTWISE_WITH
 #undef BELAY_ELEMENTWISE
@@ -152,5 +174,6 @@ inline uint32_t GetConcatTmpSize(BELAY_PLATFORM, uint32_t, uint32_t) { return be
 #undef BELAY_FACTORS
 #undef BELAY_EACH_SIZE
 #undef BELAY_SIZES
+#undef BELAY_FIXED_SIZES
 
 }  // namespace AscendC
