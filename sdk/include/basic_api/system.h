@@ -33,9 +33,13 @@ BELAY_API void* GetSsbufBaseAddr() { return belay::shared_scalar_buffer("GetSsbu
 BELAY_API void InitSocState() { belay::reset_registers("InitSocState"); }
 
 using ::GetSysWorkSpacePtr;
-BELAY_API void SetSysWorkspace(GM_ADDR workspace) { belay::system_workspace("SetSysWorkspace") = workspace; }
+// A launch that set the system workspace has already passed the kernel the part after it. Operators hand that
+// part to both of these.
+BELAY_API void SetSysWorkspace(GM_ADDR workspace) {
+  GM_ADDR& system = belay::system_workspace("SetSysWorkspace");
+  if (system == nullptr || workspace != system + RESERVED_WORKSPACE) system = workspace;
+}
 BELAY_API void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
-// A launch that set the system workspace has already passed the kernel the part after it.
 BELAY_API GM_ADDR GetUserWorkspace(GM_ADDR workspace) {
   GM_ADDR system = GetSysWorkSpacePtr();
   return (system ? system : workspace) + RESERVED_WORKSPACE;
