@@ -71,3 +71,12 @@ belay_alias_headers(${graphs}/elewise/elewise_sch.h ${graphs}/elewise/elewise_sc
 foreach(stem ${graphs}/reduce/reduce_tiling_key_decl ${graphs}/reduce/reduce_tiling_key_sel)
   belay_alias_headers(${stem}.h ${stem}_%.h batch_invariant non_contiguous)
 endforeach()
+
+belay_alias_headers(base/dlog_pub.h %.h slog dlog_pub alog_pub base/alog_pub base/log_types toolchain/slog)
+belay_alias_headers(base/err_msg.h %.h base/err_mgr error_manager error_manager/error_manager
+  common/util/error_manager/error_manager op_common/log/error_code)
+belay_alias_headers(tiling/tiling_api.h tiling/%.h broadcast/broadcast_tiling)
+belay_alias_headers(register/op_def_registry.h register/%.h op_check op_check_register op_def_factory)
+belay_alias_headers(register/op_impl_registry.h register/%.h op_impl_kernel_registry op_ct_impl_registry)
+belay_alias_headers(exe_graph/runtime/tensor.h exe_graph/runtime/%.h runtime_tensor stride tensor_data)
+belay_alias_headers(graph/ge_error_codes.h %.h graph/error_codes ge_common/ge_error_codes)

@@ -42,6 +42,10 @@ Subcommand::Action define_build(CLI::App& app) {
   app.add_option("-I", request->include_folders, "Search a folder for headers")
       ->type_name("FOLDER")
       ->allow_extra_args(false);
+  app.add_option("--kernel-option", request->kernel_options,
+                 "Compile the kernels with it, as in --kernel-option=--cce-auto-sync=off")
+      ->type_name("OPTION")
+      ->allow_extra_args(false);
   return [request] { return build(*request); };
 }
 

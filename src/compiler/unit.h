@@ -36,6 +36,7 @@ class Unit {
 
   // Whether it includes this header of the toolkit or of the system.
   bool includes(const std::string& name) const { return outside_headers_.contains(name); }
+  const std::set<std::string>& outside_headers() const { return outside_headers_; }
 
  private:
   void add(const std::filesystem::path& file, const CompileOptions& options);

@@ -122,6 +122,49 @@ void infer_shapes(const Target& target, OperatorCall& call) {
   }
 }
 
+// Returns whether that changed any.
+bool show_listed_formats(NodeState& state, const Signature& signature) {
+  bool changed = false;
+  auto listed = signature.begin();
+  for (NodeTensors* side : {&state.inputs, &state.outputs}) {
+    for (size_t port = 0; port < side->ports.size(); ++port, ++listed) {
+      for (size_t i = 0; gert::Tensor* tensor = side->of_port(port, i); ++i) {
+        if (!is_plain(listed->second) || tensor->GetStorageFormat() == listed->second) continue;
+        tensor->SetStorageFormat(listed->second);
+        changed = true;
+      }
+    }
+  }
+  return changed;
+}
+
+Tiling tile(Target& target, const OperatorCall& call, NodeState& state) {
+  const OperatorFunctions& functions = target.definition.functions;
+  state.platform = &target.platform;
+  state.compile_info = compile_info_of(target, call, state);
+
+  thread_local std::vector<std::byte> buffer;
+  buffer.resize(std::max({buffer.size(), kTilingCapacity, functions.max_tiling_data_size}));
+  gert::TilingData data;
+  data.Init(buffer.size(), buffer.data());
+  state.tiling_data = &data;
+  const auto workspaces = gert::ContinuousVector::Create<size_t>(kMostWorkspaces);
+  state.workspaces = static_cast<gert::ContinuousVector*>(workspaces.get());
+  invoke(target, call, functions.tiling, state, kTilingFailed, "tiling");
+
+  if (state.choices.blocks == 0 || data.GetDataSize() > buffer.size()) {
+    throw StatusError(kTilingFailed, "{}: tiling asked for {} blocks and {} bytes of tiling data, for {}",
+                      subject_of(target, call), state.choices.blocks, data.GetDataSize(),
+                      describe_tensors(target, call));
+  }
+  const auto* sizes = static_cast<const size_t*>(state.workspaces->GetData());
+  Tiling tiling{state.choices,
+                {buffer.data(), buffer.data() + data.GetDataSize()},
+                std::accumulate(sizes, sizes + state.workspaces->GetSize(), uint64_t{0})};
+  std::fill_n(buffer.begin(), data.GetDataSize(), std::byte{});
+  return tiling;
+}
+
 }  // namespace
 
 CallNode::CallNode(const Target& target, const OperatorCall& call) {
@@ -163,44 +206,19 @@ CallNode::CallNode(const Target& target, const OperatorCall& call) {
 }
 
 Tiling run_tiling(Target& target, const OperatorCall& call, const Signature& signature) {
-  const OperatorFunctions& functions = target.definition.functions;
-  if (functions.tiling == nullptr)
+  if (target.definition.functions.tiling == nullptr)
     throw StatusError(kTilingFailed, "{} has no tiling function", subject_of(target, call));
-
-  CallNode node(target, call);
-  NodeState& state = node.state;
-  // A plain layout that the definition does not list is shown as the one that it does.
-  auto listed = signature.begin();
-  for (NodeTensors* side : {&state.inputs, &state.outputs}) {
-    for (size_t port = 0; port < side->ports.size(); ++port, ++listed) {
-      for (size_t i = 0; gert::Tensor* tensor = side->of_port(port, i); ++i) {
-        if (is_plain(listed->second)) tensor->SetStorageFormat(listed->second);
-      }
-    }
+  // A definition that lists ND takes any plain layout. Some tiling functions then insist on ND, and others
+  // on being told which it is.
+  CallNode listed(target, call);
+  const bool differs = show_listed_formats(listed.state, signature);
+  try {
+    return tile(target, call, listed.state);
+  } catch (const Refusal&) {
+    if (!differs) throw;
+    CallNode given(target, call);
+    return tile(target, call, given.state);
   }
-  state.platform = &target.platform;
-  state.compile_info = compile_info_of(target, call, state);
-
-  thread_local std::vector<std::byte> buffer;
-  buffer.resize(std::max({buffer.size(), kTilingCapacity, functions.max_tiling_data_size}));
-  gert::TilingData data;
-  data.Init(buffer.size(), buffer.data());
-  state.tiling_data = &data;
-  const auto workspaces = gert::ContinuousVector::Create<size_t>(kMostWorkspaces);
-  state.workspaces = static_cast<gert::ContinuousVector*>(workspaces.get());
-  invoke(target, call, functions.tiling, state, kTilingFailed, "tiling");
-
-  if (state.choices.blocks == 0 || data.GetDataSize() > buffer.size()) {
-    throw StatusError(kTilingFailed, "{}: tiling asked for {} blocks and {} bytes of tiling data, for {}",
-                      subject_of(target, call), state.choices.blocks, data.GetDataSize(),
-                      describe_tensors(target, call));
-  }
-  const auto* sizes = static_cast<const size_t*>(state.workspaces->GetData());
-  Tiling tiling{state.choices,
-                {buffer.data(), buffer.data() + data.GetDataSize()},
-                std::accumulate(sizes, sizes + state.workspaces->GetSize(), uint64_t{0})};
-  std::fill_n(buffer.begin(), data.GetDataSize(), std::byte{});
-  return tiling;
 }
 
 void infer_outputs(const OperatorType& type, OperatorCall& call) {

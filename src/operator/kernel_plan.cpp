@@ -140,8 +140,9 @@ void run_kernel_plan(const KernelPlan& plan, OperatorCall& call, void* workspace
     shapes = std::memset(arguments.allocate(bytes, Contents::Anything), 0, bytes);
     arguments.add(shapes);
   }
-  if (workspace == nullptr && workspace_bytes != 0)
-    workspace = arguments.allocate(workspace_bytes, Contents::Poison);
+  // Kernels return at once if theirs is null, which on the card it never is.
+  if (workspace == nullptr)
+    workspace = arguments.allocate(std::max<uint64_t>(workspace_bytes, 1), Contents::Poison);
   // The kernel is given the part after the system's, as on the card; or all of it, if it has no such part.
   auto* system = workspace_bytes >= kSystemWorkspaceBytes ? static_cast<uint8_t*>(workspace) : nullptr;
   arguments.add(system ? system + kSystemWorkspaceBytes : workspace);

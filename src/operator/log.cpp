@@ -1,7 +1,6 @@
 #include "belay/operator/log.h"
 
 #include <algorithm>
-#include <cstdarg>
 #include <cstdlib>
 #include <utility>
 
@@ -30,12 +29,15 @@ bool is_logged(LogLevel level) {
 }
 
 void log_message(LogLevel level, LogText source, const char* format, ...) {
-  char text[2048];
   va_list arguments;
   va_start(arguments, format);
-  std::vsnprintf(text, sizeof text, format, arguments);
+  log_arguments(level, source, format, arguments);
   va_end(arguments);
+}
 
+void log_arguments(LogLevel level, LogText source, const char* format, va_list arguments) {
+  char text[2048];
+  std::vsnprintf(text, sizeof text, format, arguments);
   if (level == LogLevel::Error && capture != nullptr) {
     capture->errors.append("\n  ").append(text);
     return;

@@ -78,10 +78,14 @@ KeyField read_field(const Tokens& tokens, TokenRange range) {
           values};
 }
 
+// The vendor's toolkit picks the fields out of the text, so operators get away with losing a comma.
 KeyFields read_fields(const Tokens& tokens, size_t at, size_t skipped) {
   KeyFields fields;
   const std::vector<TokenRange> arguments = arguments_of(tokens, at);
-  for (size_t i = skipped; i < arguments.size(); ++i) fields.push_back(read_field(tokens, arguments[i]));
+  for (size_t i = skipped; i < arguments.size(); ++i) {
+    for (size_t field = arguments[i].first; field < arguments[i].last; field = tokens.closing(field + 1) + 1)
+      fields.push_back(read_field(tokens, {field, arguments[i].last}));
+  }
   return fields;
 }
 

@@ -110,15 +110,13 @@ KeyField::KeyField(const char* name, Kind kind, unsigned bits, const std::vector
   if (kind == Kind::Listed) values = expand(values);
 }
 
-uint64_t encode_key(const KeyFields& declaration, const std::vector<KeyFields>& selections,
-                    std::initializer_list<KeyValue> arguments) {
+uint64_t encode_key(const KeyFields& declaration, std::initializer_list<KeyValue> arguments) {
   try {
     Values values;
     for (const KeyValue& argument : arguments) values.push_back(argument.value);
     if (values.size() != declaration.size()) {
       throw Error("{} arguments were given for {} parameters", values.size(), declaration.size());
     }
-    selection_of(declaration, selections, values);
     return pack(declaration, values);
   } catch (const Error& error) {
     log_message(LogLevel::Error, "GET_TPL_TILING_KEY", "%s", error.what());

@@ -32,6 +32,14 @@ TEST(Survey, ReadsWhatASourceDeclares) {
   EXPECT_THROW(decode_key(*survey.schema, key | 1 << 13), Error);
 }
 
+TEST(Survey, ReadsFieldsThatLackACommaBetweenThem) {
+  const Survey survey = survey_source(
+      "ASCENDC_TPL_ARGS_DECL(Op, ASCENDC_TPL_BOOL_DECL(A, 0, 1) ASCENDC_TPL_BOOL_DECL(B, 0, 1))"
+      "ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_BOOL_SEL(A, 0) ASCENDC_TPL_BOOL_SEL(B, 1))");
+  ASSERT_TRUE(survey.schema);
+  EXPECT_EQ(decode_key(*survey.schema, first_key(*survey.schema)).arguments, "0, 1");
+}
+
 TEST(Survey, TrustsNoListOfKeysWithANameInIt) {
   EXPECT_TRUE(survey_source("TILING_KEY_IS(1) TILING_KEY_IS(kOther)").keys.empty());
 }

@@ -66,7 +66,7 @@ def integers(values: Any) -> Any:
 class Tensor:
     """A device copy of an array's memory, seen with the array's strides, or another view of such a copy."""
 
-    def __init__(self, array: Array, within: "Tensor | None" = None) -> None:
+    def __init__(self, array: Array, within: "Tensor | None" = None, layout: int = FORMAT_ND) -> None:
         whole = array.base if isinstance(array.base, np.ndarray) else array
         offset = array.ctypes.data - whole.ctypes.data if array.size else 0
         self.address: c_void_p = within.address if within else allocate(whole.nbytes)
@@ -81,7 +81,7 @@ class Tensor:
                 DTYPES[array.dtype.type],
                 integers(strides),
                 c_int64(offset // array.itemsize),
-                FORMAT_ND,
+                layout,
                 integers([whole.size]),
                 c_uint64(1),
                 self.address,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdarg>
 #include <cstdint>
 #include <cstdio>
 #include <initializer_list>
@@ -8,6 +9,11 @@
 namespace belay {
 
 enum class LogLevel : uint8_t { Debug, Info, Warning, Error };
+
+// From the vendor's number for it. Events, which come after errors there, count as information.
+constexpr LogLevel log_level(int32_t number) {
+  return 0 <= number && number <= 3 ? static_cast<LogLevel>(number) : LogLevel::Info;
+}
 
 // Borrows the text of whatever operators' code passes to a logging macro: characters, a string of either ABI,
 // a number, or a context, which stands for its node's name.
@@ -36,6 +42,7 @@ bool is_logged(LogLevel level);
 // Takes printf's format. While Belay is calling an operator's function, errors are kept for the message that
 // reports its failure. Otherwise they are printed.
 void log_message(LogLevel level, LogText source, const char* format, ...);
+void log_arguments(LogLevel level, LogText source, const char* format, va_list arguments);
 // Some callers leave out the source.
 inline void log_message(LogLevel level, LogText text) { log_message(level, "operator", "%s", text.text()); }
 
@@ -44,9 +51,8 @@ void log_invalid(LogText source, const char* pattern, std::initializer_list<LogT
 
 }  // namespace belay
 
-#define BELAY_LOG(level, ...)                                      \
-  do {                                                             \
-    if (::belay::is_logged(::belay::LogLevel::level)) {            \
-      ::belay::log_message(::belay::LogLevel::level, __VA_ARGS__); \
-    }                                                              \
+#define BELAY_LOG_AT(level, ...)                                             \
+  do {                                                                       \
+    if (::belay::is_logged(level)) ::belay::log_message(level, __VA_ARGS__); \
   } while (false)
+#define BELAY_LOG(level, ...) BELAY_LOG_AT(::belay::LogLevel::level, __VA_ARGS__)

@@ -42,8 +42,7 @@ using KeyFields = std::vector<KeyField>;
 
 constexpr uint64_t kInvalidKey = ~uint64_t{0};
 
-// Logs an error and returns kInvalidKey unless `arguments` are declared and selected.
-uint64_t encode_key(const KeyFields& declaration, const std::vector<KeyFields>& selections,
-                    std::initializer_list<KeyValue> arguments);
+// Logs an error and returns kInvalidKey unless `arguments` are as declared.
+uint64_t encode_key(const KeyFields& declaration, std::initializer_list<KeyValue> arguments);
 
 }  // namespace belay

@@ -180,15 +180,15 @@ HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const s
 
   const Factor* a[kRows];
   HWY_UNROLL(8)
-  for (int r = 0; r < kRows; ++r) a[r] =
-      reinterpret_cast<const Factor*>(panels.a) + panels.row_starts[row + r];
+  for (int r = 0; r < kRows; ++r)
+    a[r] = reinterpret_cast<const Factor*>(panels.a) + panels.row_starts[row + r];
   for (int64_t run = 0; run < panels.runs; ++run) {
     const int64_t first = panels.run_starts[run];
     HWY_UNROLL(4) for (int64_t i = 0; i < kRunWords; ++i) {
       hn::Vec<Words> right[kVectors];
       HWY_UNROLL(3)
-      for (int v = 0; v < kVectors; ++v) right[v] =
-          hn::Load(Words(), b[v] + (run * kRunWords + i) * kSumColumns);
+      for (int v = 0; v < kVectors; ++v)
+        right[v] = hn::Load(Words(), b[v] + (run * kRunWords + i) * kSumColumns);
       HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
         const auto left = hn::Set(Words(), reinterpret_cast<const uint32_t*>(a[r] + first)[i]);
         HWY_UNROLL(3)

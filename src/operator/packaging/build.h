@@ -15,6 +15,7 @@ struct BuildRequest {
   std::optional<std::filesystem::path> install_root;
   std::vector<std::string> macros;  // NAME or NAME=VALUE, for the host and the kernels.
   std::vector<std::filesystem::path> include_folders;
+  std::vector<std::string> kernel_options;  // Of bisheng.
 };
 
 struct BuiltPackage {

@@ -47,21 +47,31 @@ Paths sources_below(const fs::path& folder, const Chip* chip) {
   return sources;
 }
 
-bool defines_operators(const fs::path& source) {
-  return read_file(source).find("OP_ADD") != std::string::npos;
+bool lies_in(const fs::path& file, const fs::path& folder) {
+  return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
+
+// The first argument of each use of a macro or function.
+std::vector<std::string> first_arguments(std::string_view name, const Paths& sources) {
+  std::vector<std::string> arguments;
+  for (const fs::path& source : sources) {
+    const std::string text = read_file(source);
+    if (text.find(name) == std::string::npos) continue;
+    const Tokens tokens(text);
+    for (size_t at = 0; at < tokens.end(); ++at) {
+      if (tokens.text(at) == name) arguments.emplace_back(tokens.text(at + 2));
+    }
+  }
+  return arguments;
+}
+
+bool defines_operators(const fs::path& source) { return !first_arguments("OP_ADD", {source}).empty(); }
 
 const Chip& named_chip(const Paths& sources) {
   std::vector<const Chip*> named;
-  for (const fs::path& source : sources) {
-    const std::string text = read_file(source);
-    const Tokens tokens(text);
-    for (size_t at = 0; at < tokens.end(); ++at) {
-      const std::string_view unit = tokens.text(at + 2);
-      if (tokens.text(at) != "AddConfig" || !unit.starts_with('"')) continue;
-      if (const Chip* chip = chip_of_unit(std::string(unit.substr(1, unit.size() - 2))))
-        named.push_back(chip);
-    }
+  for (const std::string& unit : first_arguments("AddConfig", sources)) {
+    const Chip* chip = unit.starts_with('"') ? chip_of_unit(unit.substr(1, unit.size() - 2)) : nullptr;
+    if (chip != nullptr) named.push_back(chip);
   }
   const auto is_current = [](const Chip* chip) {
     return std::string_view(chip->family) == current_chip().family;
@@ -69,23 +79,72 @@ const Chip& named_chip(const Paths& sources) {
   return named.empty() || std::ranges::any_of(named, is_current) ? current_chip() : *named.front();
 }
 
+// The nearest folder above that has shared headers, or else the top of the checkout.
 fs::path repository_above(const fs::path& root) {
   for (fs::path above = root; above.has_relative_path(); above = above.parent_path()) {
-    if (fs::is_directory(above / "common/inc") || fs::is_directory(above / "common/include")) return above;
+    if (fs::is_directory(above / "common/inc") || fs::is_directory(above / "common/include") ||
+        fs::exists(above / ".git"))
+      return above;
   }
   return {};
 }
 
 Paths shared_folders(const fs::path& repository) {
   if (repository.empty()) return {};
-  return {repository, repository / "common/inc", repository / "common/include",
-          repository / "common/inc/op_host", repository / "common/inc/op_api"};
+  return {repository, repository / "common/inc", repository / "common/include"};
 }
 
-// The op_host or op_graph folder that a header lies in, if any.
-fs::path host_folder_of(const fs::path& header) {
-  for (fs::path above = header; above.has_relative_path(); above = above.parent_path()) {
-    if (above.filename() == "op_host" || above.filename() == "op_graph") return above;
+// Hand-written aclnn functions, which some operators keep beside their tiling.
+bool is_operator_api(const HeaderSearch::Included& included) {
+  return included.outside.contains("opdev/op_executor.h") ||
+         included.outside.contains("opdev/make_op_executor.h");
+}
+
+// The sources that define what a header of the repository declares.
+Paths sources_for(const fs::path& header, HeaderSearch& search, const Chip* chip) {
+  const fs::path part = operator_part_of(header);
+  if (part.filename() == "op_kernel") return {};
+  Paths sources = sources_below(part, chip);
+  if (!sources.empty()) return sources;
+  // Shared headers lie apart from their sources, as in common/inc/x.h and common/src/x.cpp.
+  fs::path shared = header.parent_path();
+  for (fs::path above = shared; above.has_relative_path(); above = above.parent_path()) {
+    if (above.filename() != "inc" && above.filename() != "include") continue;
+    shared = above.parent_path();
+    break;
+  }
+  for (const char* extension : {".cpp", ".cc"}) {
+    std::ranges::copy_if(search.files_named(header.stem() += extension), std::back_inserter(sources),
+                         [&](const fs::path& file) { return lies_in(file, shared); });
+  }
+  return sources;
+}
+
+// As what registers a function for one of them does.
+bool mentions(const fs::path& source, const std::vector<std::string>& types) {
+  const std::string text = read_file(source);
+  return std::ranges::any_of(types, [&](const std::string& type) {
+    return text.find("(" + type + ")") != text.npos || text.find("(" + type + ",") != text.npos ||
+           text.find("(\"" + type + "\",") != text.npos;
+  });
+}
+
+// An operator that is a variant of another may have its tiling among that one's sources, and nothing in its
+// own folder says so. Returns those sources.
+Paths sources_that_tile(const std::vector<std::string>& types, const Paths& own, HeaderSearch& search,
+                        const Chip* chip) {
+  for (const char* registration : {"SetTiling", "IMPL_OP", "IMPL_OP_OPTILING"}) {
+    if (!first_arguments(registration, own).empty()) return {};
+  }
+  const auto names_one = [&](const char* macro, const Paths& sources) {
+    const std::vector<std::string> named = first_arguments(macro, sources);
+    return std::ranges::find_first_of(named, types) != named.end();
+  };
+  for (const auto& [name, file] : search.all_files()) {
+    if (name.find("tiling") == std::string::npos || !names_one("IMPL_OP_OPTILING", {file})) continue;
+    const Paths sources = sources_below(operator_part_of(file), chip);
+    // A folder that defines the type too is another implementation of it.
+    if (std::ranges::count(sources, file) != 0 && !names_one("OP_ADD", sources)) return sources;
   }
   return {};
 }
@@ -93,77 +152,85 @@ fs::path host_folder_of(const fs::path& header) {
 }  // namespace
 
 SourceFolder::SourceFolder(const fs::path& folder, const Chip* wanted, const Paths& more_includes)
-    : root(fs::weakly_canonical(folder)), repository(repository_above(root)), include_folders(more_includes) {
+    : root_(fs::weakly_canonical(folder)),
+      repository_(repository_above(root_)),
+      usual_folders_(more_includes) {
   for (const char* part : {"op_host", "op_kernel"}) {
-    if (!fs::is_directory(root / part)) throw Error("{} has no folder {}", root.string(), part);
+    if (!fs::is_directory(root_ / part)) throw Error("{} has no folder {}", root_.string(), part);
   }
-  const Paths for_any_chip = sources_below(root / "op_host", nullptr);
-  chip = wanted ? wanted : &named_chip(for_any_chip);
-  is_for_one_chip = wanted || std::ranges::any_of(for_any_chip, [](const fs::path& source) {
-                      return is_arch_folder(source.parent_path().filename());
-                    });
+  const Paths for_any_chip = sources_below(root_ / "op_host", nullptr);
+  chip_ = wanted ? wanted : &named_chip(for_any_chip);
+  is_for_one_chip_ = wanted || std::ranges::any_of(for_any_chip, [](const fs::path& source) {
+                       return is_arch_folder(source.parent_path().filename());
+                     });
 
-  include_folders.insert(include_folders.end(), {root / "op_host", root / "op_kernel", root});
-  std::ranges::copy(shared_folders(repository), std::back_inserter(include_folders));
-  std::erase_if(include_folders, [](const fs::path& one) { return !fs::is_directory(one); });
+  usual_folders_.insert(usual_folders_.end(), {root_ / "op_host", root_ / "op_kernel", root_});
+  std::ranges::copy(shared_folders(repository_), std::back_inserter(usual_folders_));
+  std::erase_if(usual_folders_, [](const fs::path& one) { return !fs::is_directory(one); });
+  find_host_sources();
+}
 
-  // Tiling code is shared by including another operator's headers, and then needs that operator's sources.
-  host_sources = sources_below(root / "op_host", chip);
-  std::ranges::copy(sources_below(root / "op_graph", chip), std::back_inserter(host_sources));
-  std::set<fs::path> taken = {root / "op_host", root / "op_graph", {}};
-  for (size_t next = 0; next < host_sources.size(); ++next) {
-    const Unit unit(host_sources[next], {.include_folders = include_folders});
-    for (const SourceFile& header : unit.files()) {
-      const fs::path borrowed = host_folder_of(fs::canonical(header.path));
-      if (!taken.insert(borrowed).second) continue;
-      std::ranges::remove_copy_if(sources_below(borrowed, chip), std::back_inserter(host_sources),
-                                  defines_operators);
+void SourceFolder::find_host_sources() {
+  HeaderSearch search(root_, repository_, usual_folders_);
+  Paths pending = sources_below(root_ / "op_host", chip_);
+  const std::vector<std::string> types = first_arguments("OP_ADD", pending);
+  std::ranges::remove_copy_if(sources_that_tile(types, pending, search, chip_), std::back_inserter(pending),
+                              defines_operators);
+  std::ranges::copy(sources_below(root_ / "op_graph", chip_), std::back_inserter(pending));
+  std::set<fs::path> seen(pending.begin(), pending.end()), parts;
+  for (size_t next = 0; next < pending.size(); ++next) {
+    const fs::path source = pending[next];
+    const HeaderSearch::Included included = search.follow(source);
+    if (is_operator_api(included)) continue;
+    const bool is_own = lies_in(source, root_) ? lies_in(source, root_ / "op_host") : mentions(source, types);
+    (is_own ? host_sources_.own : host_sources_.related).push_back(source);
+    parts.insert(operator_part_of(source));
+    for (const fs::path& header : included.files) {
+      if (!seen.insert(header).second) continue;
+      for (const fs::path& more : sources_for(header, search, chip_)) {
+        if (!defines_operators(more) && seen.insert(more).second) pending.push_back(more);
+      }
     }
   }
+  for (const fs::path& part : parts) {
+    for (const fs::path& source : sources_below(part, nullptr)) {
+      if (seen.contains(source) || defines_operators(source)) continue;
+      search.follow(source);
+      host_sources_.for_other_chips.push_back(source);
+    }
+  }
+  host_folders_ = search.folders();
 }
 
 fs::path SourceFolder::kernel_file(const std::string& stem, const std::string& entry,
                                    const Chip& target) const {
-  Paths tried = {root / "op_kernel" / (stem + ".cpp")};
+  Paths tried = {root_ / "op_kernel" / (stem + ".cpp")};
   for (const std::string& name : {stem, entry}) {
     for (const std::string& arch : arch_folders(target.arch))
-      tried.push_back(root / "op_kernel" / arch / (name + ".cpp"));
+      tried.push_back(root_ / "op_kernel" / arch / (name + ".cpp"));
   }
   // Where the OpDef names no file, code for the architecture wins over the general one.
   if (stem == entry) std::ranges::rotate(tried, tried.begin() + 1);
   if (const auto found = std::ranges::find_if(tried, [](const fs::path& file) { return fs::exists(file); });
       found != tried.end())
     return *found;
-  for (const fs::path& source : sources_below(root / "op_kernel", &target)) {
+  for (const fs::path& source : sources_below(root_ / "op_kernel", &target)) {
     const std::string text = read_file(source);
     if (std::ranges::count(Rewriter({}, {}).kernels_in(Tokens(text)), entry, &KernelDefinition::name) != 0)
       return source;
   }
   throw Error("{} has neither {}.cpp nor any other file with a __global__ function {}",
-              (root / "op_kernel").string(), stem, entry);
+              (root_ / "op_kernel").string(), stem, entry);
+}
+
+Paths SourceFolder::kernel_folders(const Paths& kernels) const {
+  HeaderSearch search(root_, repository_, usual_folders_);
+  for (const fs::path& kernel : kernels) search.follow(kernel);
+  return search.folders();
 }
 
 bool SourceFolder::is_shared(const fs::path& folder) const {
-  return std::ranges::count(shared_folders(repository), folder) != 0;
-}
-
-Paths SourceFolder::link_sibling_kernels(const fs::path& scratch) const {
-  if (repository.empty()) return {};
-  // An operator's own group comes first, because a name may be used again in another.
-  Paths groups = {root.parent_path()};
-  std::ranges::copy(std::set<fs::path>(fs::directory_iterator(repository), {}), std::back_inserter(groups));
-  for (const fs::path& group : groups) {
-    if (!fs::is_directory(group)) continue;
-    for (const fs::path& sibling :
-         fs::directory_iterator(group, fs::directory_options::skip_permission_denied)) {
-      std::error_code taken;
-      if (fs::is_directory(sibling / "op_kernel", taken))
-        fs::create_directory_symlink(sibling / "op_kernel", scratch / sibling.filename(), taken);
-    }
-  }
-  // Seen from these, "../NAME" and "../../NAME" lead to a sibling.
-  fs::create_directories(scratch / "-/-");
-  return {scratch / "-", scratch / "-/-"};
+  return std::ranges::count(shared_folders(repository_), folder) != 0;
 }
 
 }  // namespace belay

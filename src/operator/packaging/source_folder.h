@@ -6,31 +6,50 @@
 #include <vector>
 
 #include "belay/device/chip.h"
+#include "operator/packaging/header_search.h"
 
 namespace belay {
 
-struct SourceFolder {
+struct HostSources {
+  std::vector<std::filesystem::path> own;  // With those elsewhere that register something for its operators.
+  // Those that the package may do without: its op_graph/, and what comes with the headers that it includes.
+  std::vector<std::filesystem::path> related;
+  // Code for all chips sometimes calls into these.
+  std::vector<std::filesystem::path> for_other_chips;
+};
+
+class SourceFolder {
+ public:
   // Without a chip, it takes one that the OpDefs name: the default if they name that.
   SourceFolder(const std::filesystem::path& folder, const Chip* wanted,
                const std::vector<std::filesystem::path>& more_includes);
+
+  const std::filesystem::path& root() const { return root_; }
+  // Null if no chip was asked for, and the sources serve all alike.
+  const Chip* only_chip() const { return is_for_one_chip_ ? chip_ : nullptr; }
+  const HostSources& host_sources() const { return host_sources_; }
 
   // The file of an operator's kernel. Throws an Error if there is none.
   std::filesystem::path kernel_file(const std::string& stem, const std::string& entry,
                                     const Chip& target) const;
 
-  // A repository of operators installs each op_kernel/ as a folder named after its operator, side by side,
-  // and its kernels include each other that way. Mimics it in `scratch`, and returns folders to search.
-  std::vector<std::filesystem::path> link_sibling_kernels(const std::filesystem::path& scratch) const;
+  // Where to search for headers.
+  const std::vector<std::filesystem::path>& host_folders() const { return host_folders_; }
+  std::vector<std::filesystem::path> kernel_folders(const std::vector<std::filesystem::path>& kernels) const;
 
-  // Whether one of `include_folders` is the repository's, and neither the operator's nor the user's.
+  // Whether one of those is the repository's, and neither the operator's nor the user's.
   bool is_shared(const std::filesystem::path& folder) const;
 
-  std::filesystem::path root;
-  std::filesystem::path repository;  // The folder above that has common/, if there is one.
-  const Chip* chip = nullptr;
-  bool is_for_one_chip = false;  // It was asked for, or the sources differ by architecture.
-  std::vector<std::filesystem::path> include_folders;
-  std::vector<std::filesystem::path> host_sources;
+ private:
+  void find_host_sources();
+
+  std::filesystem::path root_;
+  std::filesystem::path repository_;  // Empty if the folder stands alone.
+  const Chip* chip_ = nullptr;
+  bool is_for_one_chip_ = false;
+  std::vector<std::filesystem::path> usual_folders_;
+  std::vector<std::filesystem::path> host_folders_;
+  HostSources host_sources_;
 };
 
 }  // namespace belay

@@ -5,6 +5,8 @@
 #include <sstream>
 #include <string>
 
+#include "base/err_msg.h"
+#include "base/log_levels.h"
 #include "belay/operator/log.h"
 #include "graph/utils/type_utils.h"
 #include "register/op_impl_registry.h"
@@ -28,6 +30,9 @@ inline std::string ToString(const std::vector<const gert::Shape*>& shapes) {
   return text + "]";
 }
 
+// The name that a message about `source` carries.
+inline std::string GetOpInfo(belay::LogText source) { return source.text(); }
+
 }  // namespace Base
 }  // namespace Ops
 
@@ -43,6 +48,15 @@ inline std::string ToString(const std::vector<const gert::Shape*>& shapes) {
 #define OP_LOGW(...) BELAY_LOG(Warning, __VA_ARGS__)
 #define OP_LOGE(...) BELAY_LOG(Error, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT(...) OP_LOGE(__VA_ARGS__)
+
+// Repositories build their own macros on these.
+constexpr int32_t OP_MODULE_ID = 63;
+#define OpLogSub(moduleId, level, ...) BELAY_LOG_AT(::belay::log_level(level), __VA_ARGS__)
+#define OpLogErrSub(...) OpLogSub(__VA_ARGS__)
+#define D_OP_LOGD(...) OP_LOGD(__VA_ARGS__)
+#define D_OP_LOGI(...) OP_LOGI(__VA_ARGS__)
+#define D_OP_LOGW(...) OP_LOGW(__VA_ARGS__)
+#define D_OP_LOGE(...) OP_LOGE(__VA_ARGS__)
 
 #define OP_CHECK_IF(condition, log, return_expr) \
   do {                                           \

@@ -38,26 +38,28 @@
 
 #elif defined(__NPU_ARCH__)
 
+#include "belay/numerics/numbers.h"
+
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)
+
+// The type that a C_DT_* number stands for.
+template <uint64_t id>
+struct TypeFromId;
+#define BELAY_TYPE_FROM_ID(name, number, bits, element) \
+  template <>                                           \
+  struct TypeFromId<number> {                           \
+    using type = element;                               \
+  };
+BELAY_DATA_TYPES(BELAY_TYPE_FROM_ID)
+#undef BELAY_TYPE_FROM_ID
 
 #else
 
 #include "belay/operator/template_key.h"
 
-namespace belay {
-
-// Some operators close ASCENDC_TPL_ARGS_SEL too early, and leave a field standing alone.
-struct Selection : KeyFields {
-  Selection(const KeyFields& fields) : KeyFields(fields) {}
-  Selection(const KeyField& field) : KeyFields(1, field) {}
-};
-
-inline std::vector<KeyFields> selections_of(std::initializer_list<Selection> all) {
-  return {all.begin(), all.end()};
-}
-
-}  // namespace belay
+// Hosts open this namespace after including nothing else that has it.
+namespace AscendC {}
 
 #define INVALID_TILING_KEY ::belay::kInvalidKey
 
@@ -71,25 +73,12 @@ inline std::vector<KeyFields> selections_of(std::initializer_list<Selection> all
 #define ASCENDC_TPL_BOOL_DECL(x, ...) BELAY_KEY_FIELD(#x, Number, 1, __VA_ARGS__)
 #define ASCENDC_TPL_KERNEL_TYPE_DECL(x, ...) BELAY_KEY_FIELD(#x, KernelType, 8, __VA_ARGS__)
 
-#define ASCENDC_TPL_DTYPE_SEL(x, ...) BELAY_KEY_FIELD(#x, Number, 0, __VA_ARGS__)
-#define ASCENDC_TPL_DATATYPE_SEL(x, ...) BELAY_KEY_FIELD(#x, Type, 0, __VA_ARGS__)
-#define ASCENDC_TPL_FORMAT_SEL(x, ...) BELAY_KEY_FIELD(#x, Number, 0, __VA_ARGS__)
-#define ASCENDC_TPL_UINT_SEL(x, ...) BELAY_KEY_FIELD(#x, Listed, 0, __VA_ARGS__)
-#define ASCENDC_TPL_BOOL_SEL(x, ...) BELAY_KEY_FIELD(#x, Number, 0, __VA_ARGS__)
-#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL(x, ...) BELAY_KEY_FIELD(#x, KernelType, 0, __VA_ARGS__)
-#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) BELAY_KEY_FIELD("kernel_type", KernelType, 0, __VA_ARGS__)
-#define ASCENDC_TPL_DETERMINISTIC_SEL(...) BELAY_KEY_FIELD("deterministic", Remark, 0, __VA_ARGS__)
-#define ASCENDC_TPL_TILING_STRUCT_SEL(...) BELAY_KEY_FIELD("tiling_struct", Remark, 0, 0)
-
 #define ASCENDC_TPL_ARGS_DECL(x, ...) \
   static const ::belay::KeyFields g_tilingDeclareParams { __VA_ARGS__ }
-#define ASCENDC_TPL_ARGS_SEL(...) \
-  ::belay::KeyFields { __VA_ARGS__ }
-#define ASCENDC_TPL_SEL(...) \
-  static const std::vector<::belay::KeyFields> g_tilingSelectParams = ::belay::selections_of({__VA_ARGS__})
+// A key that is not selected is refused when its kernel is looked for.
+#define ASCENDC_TPL_SEL(...)
 
-#define GET_TPL_TILING_KEY(...) \
-  ::belay::encode_key(g_tilingDeclareParams, g_tilingSelectParams, {__VA_ARGS__})
+#define GET_TPL_TILING_KEY(...) ::belay::encode_key(g_tilingDeclareParams, {__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...)                   \
   do {                                                        \
     (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__)); \

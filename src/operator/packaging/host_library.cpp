@@ -1,0 +1,134 @@
+#include "operator/packaging/host_library.h"
+
+#include <atomic>
+#include <future>
+
+#include "compiler/cache.h"
+#include "compiler/compile.h"
+#include "compiler/precompiled_header.h"
+#include "compiler/toolkit.h"
+#include "support/settings.h"
+
+namespace belay {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+// Host code counts on the vendor's headers to bring these along, and spends most of its compile time on them.
+// clang-format off
+const Command kHostPrelude = {
+    "algorithm", "array", "cfloat", "climits", "cmath", "cstring", "deque", "functional", "iostream", "limits",
+    "list", "map", "memory", "numeric", "set", "sstream", "string", "tuple", "unordered_map", "unordered_set",
+    "vector", "belay/operator/definition.h", "register/op_impl_registry.h"};
+// clang-format on
+
+fs::path cached_object(const Command& compiler, const fs::path& source) {
+  Command key = compiler;
+  key.push_back(source);
+  const fs::path folder = cached_folder(key, [&](const fs::path& into) {
+    Command command = compiler;
+    append(command, {"-c", source, "-o", into / "host.o", "-MD", "-MT", "host", "-MF", into / "host.d"});
+    run_checked(command);
+    return read_dependencies(into / "host.d");
+  });
+  return folder / "host.o";
+}
+
+struct Compiled {
+  Command objects;
+  std::map<fs::path, std::string> errors;  // Of the sources that gave no object.
+};
+
+Compiled compile_all(const Command& compiler, const Paths& sources) {
+  Command objects(sources.size()), errors(sources.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t at = next++; at < sources.size(); at = next++) {
+      try {
+        objects[at] = cached_object(compiler, sources[at]);
+      } catch (const ToolFailure& failure) {
+        errors[at] = failure.what();
+      }
+    }
+  };
+  std::vector<std::future<void>> workers;
+  for (unsigned i = 0; i < settings().threads; ++i) workers.push_back(std::async(std::launch::async, work));
+  for (std::future<void>& worker : workers) worker.get();
+
+  Compiled compiled;
+  for (size_t at = 0; at < sources.size(); ++at) {
+    if (objects[at].empty()) {
+      compiled.errors[sources[at]] = errors[at];
+    } else {
+      compiled.objects.push_back(objects[at]);
+    }
+  }
+  return compiled;
+}
+
+std::string all_messages(const Compiled& compiled) {
+  std::string messages;
+  for (const auto& [source, errors] : compiled.errors) messages += errors;
+  return messages;
+}
+
+std::string_view first_error(std::string_view messages) {
+  const size_t word = messages.find("error: ");
+  if (word != std::string_view::npos) messages.remove_prefix(messages.rfind('\n', word) + 1);
+  return messages.substr(0, messages.find('\n'));
+}
+
+}  // namespace
+
+// Host code is written for g++, which lets more pass than clang does.
+Command host_compiler(const SourceFolder& sources, const Command& macros) {
+  Command command = host_command(parse_invocation(macros).compile);
+  append(command, {"-std=gnu++17", "-gline-tables-only", "-w", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
+                   "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw",
+                   "-DOP_TILING_LIB"});
+  append(command, precompiled_options(command, kHostPrelude));
+  for (const fs::path& folder : toolkit_host_folders()) append(command, {"-isystem", folder});
+  // Repositories have headers named like the toolkit's, and their own builds prefer the toolkit's.
+  for (const fs::path& folder : sources.host_folders())
+    append(command, {sources.is_shared(folder) ? "-idirafter" : "-I", fs::absolute(folder)});
+  // Their builds download nlohmann/json.hpp, which Belay's own environment has.
+  append(command, {"-idirafter", toolkit_root() / "llvm/include"});
+  return command;
+}
+
+void link_library(Command inputs, const fs::path& library) {
+  fs::create_directories(library.parent_path());
+  append(inputs, {"-shared", "-Wl,-Bsymbolic,--no-undefined,-z,nodelete"});
+  link(inputs, {}, library);
+}
+
+void build_host_library(const Command& compiler, const HostSources& sources, const fs::path& library) {
+  const Compiled own = compile_all(compiler, sources.own);
+  if (!own.errors.empty()) throw ToolFailure("{}", all_messages(own));
+
+  const Compiled related = compile_all(compiler, sources.related);
+  try {
+    Command inputs = own.objects;
+    append(inputs, related.objects);
+    link_library(inputs, library);
+  } catch (const ToolFailure&) {
+    // As from an archive, the linker now takes only the objects that are called for.
+    Command inputs = own.objects;
+    inputs.emplace_back("-Wl,--start-lib");
+    append(inputs, related.objects);
+    append(inputs, compile_all(compiler, sources.for_other_chips).objects);
+    inputs.emplace_back("-Wl,--end-lib");
+    try {
+      link_library(inputs, library);
+    } catch (const ToolFailure& failure) {
+      throw ToolFailure("{}{}", all_messages(related), failure.what());
+    }
+  }
+  for (const auto& [source, errors] : related.errors) {
+    fmt::print(stderr, "belay: warning: the package is built without {}, which does not compile:\n  {}\n",
+               source.string(), first_error(errors));
+  }
+}
+
+}  // namespace belay

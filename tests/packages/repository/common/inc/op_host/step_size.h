@@ -1,0 +1,4 @@
+#pragma once
+
+// Defined in common/src.
+float StepSize();

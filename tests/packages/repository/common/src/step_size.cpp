@@ -1,0 +1,3 @@
+#include "op_host/step_size.h"
+
+float StepSize() { return 1; }

@@ -1,0 +1,3 @@
+#include "helper.h"
+
+float Factor() { return 10; }

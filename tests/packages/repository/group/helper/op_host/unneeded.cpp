@@ -1,0 +1,3 @@
+// Shift's tiling lies in this folder, and has no use for this function.
+float DefinedByAThirdOperator();
+float Unneeded() { return DefinedByAThirdOperator(); }

@@ -1,0 +1,5 @@
+#pragma once
+
+struct Step {
+  float size;
+};

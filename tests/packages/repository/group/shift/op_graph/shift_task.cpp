@@ -1,0 +1,1 @@
+#include "internal/to_the_vendor.h"

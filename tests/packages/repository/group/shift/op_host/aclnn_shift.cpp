@@ -1,0 +1,1 @@
+#include "opdev/op_executor.h"

@@ -1,0 +1,1 @@
+float OffsetOfThe950() { return 100; }

@@ -1,0 +1,48 @@
+"""One operator out of a repository of them, whose CMake Belay does not read."""
+
+import ctypes
+import shutil
+import subprocess
+from pathlib import Path
+
+import aclnn
+import numpy as np
+import pytest
+from aclnn import AclnnError, Tensor
+
+FORMAT_NHWC = 1
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory: pytest.TempPathFactory) -> tuple[ctypes.CDLL, str]:
+    """The package's library, and the build's warnings. Its sources are gone by the time it is called."""
+    folder = tmp_path_factory.mktemp("repository")
+    sources = shutil.copytree(Path(__file__).parent / "repository", folder / "sources")
+    options = ["--install-path", folder, "--kernel-option=-DOPTION=1000"]
+    finished = subprocess.run(
+        ["belay", "build", sources / "group/shift", *options], text=True, capture_output=True
+    )
+    assert finished.returncode == 0, finished.stderr
+    shutil.rmtree(sources)
+    return ctypes.CDLL(str(folder / "vendors/shift/op_api/lib/libcust_opapi.so")), finished.stderr
+
+
+def shift(library: ctypes.CDLL, layout: int) -> float:
+    x, y = (Tensor(np.full((1, 1, 1, 1), 0.5, np.float32), layout=layout) for _ in range(2))
+    aclnn.call(library, "aclnnShift", x, y)
+    return float(y.array.item())
+
+
+def test_shared_headers_and_sources_are_found(built: tuple[ctypes.CDLL, str]) -> None:
+    assert shift(built[0], FORMAT_NHWC) == 1111.5
+
+
+def test_a_source_that_is_left_out_is_named(built: tuple[ctypes.CDLL, str]) -> None:
+    [warning, cause] = built[1].splitlines()
+    assert warning.endswith("op_graph/shift_task.cpp, which does not compile:")
+    assert "'internal/to_the_vendor.h' file not found" in cause
+
+
+def test_the_system_log_is_quoted(built: tuple[ctypes.CDLL, str]) -> None:
+    with pytest.raises(AclnnError, match=r"\]\n  x is not in NHWC\n  debugging is 0$"):
+        shift(built[0], aclnn.FORMAT_ND)
