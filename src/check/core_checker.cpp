@@ -2,6 +2,7 @@
 
 #include "check/definedness.h"
 #include "check/global_accesses.h"
+#include "check/padded_rows.h"
 #include "check/pipe_races.h"
 
 namespace belay {
@@ -11,6 +12,7 @@ namespace {
 struct Shadow {
   OperandRules rules;
   Definedness definedness;
+  PaddedRows padded_rows;
   PipeRaces pipe_races;
   GlobalAccesses global_accesses;
   std::vector<Touch> touches;
@@ -31,6 +33,7 @@ class CoreChecker final : public CoreObserver {
       : has_peers_(core.launch().core_count() > 1) {
     shadow_->rules.reset(host_memory);
     shadow_->definedness.reset();
+    shadow_->padded_rows.reset();
     shadow_->pipe_races.reset(core);
     shadow_->global_accesses.reset(core, races, order());
     if (Core* cube = core.sibling(CoreKind::Cube)) {
@@ -52,12 +55,12 @@ class CoreChecker final : public CoreObserver {
     return check_scalar(call, region, bytes, access);
   }
 
-  void on_signal(const Sync& sync) override {
+  __attribute__((flatten)) void on_signal(const Sync& sync) override {
     shortcut_count_ = 0;
     sync.crosses_cores ? shadow_->global_accesses.signal(sync) : order().signal(sync);
   }
 
-  void on_wait(const Sync& sync) override {
+  __attribute__((flatten)) void on_wait(const Sync& sync) override {
     shortcut_count_ = 0;
     sync.crosses_cores ? shadow_->global_accesses.wait(sync) : order().wait(sync);
   }
@@ -82,7 +85,7 @@ class CoreChecker final : public CoreObserver {
     if (region.space != Space::Global) definedness_->expose(region.bounds);
   }
 
-  void on_return() override { shadow_->global_accesses.publish(); }
+  void on_return() override { shadow_->global_accesses.finish(); }
 
  private:
   // Lets a loop of GetValue or SetValue skip most checks: until the core does something else, this line's
@@ -148,6 +151,7 @@ bool CoreChecker::on_instruction(const Instruction& instruction) {
 
   shadow_->pipe_races.check_instruction(instruction, touches);
   definedness_->follow(instruction, touches, shadow_->rules);
+  shadow_->padded_rows.follow(instruction, touches);
   if (!has_peers_ || instruction.pipe == Pipe::V) return true;
   for (const Touch& touch : touches) {
     if (touch.is_global) {
