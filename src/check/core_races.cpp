@@ -20,6 +20,8 @@ Extent whole_lines(Extent range) {
 
 Extent reach_of(const Series& series, Extent range) { return series.is_cached ? whole_lines(range) : range; }
 
+Extent hull_of(const Series& series) { return reach_of(series, series.ranges.hull()); }
+
 bool meets(const Series& series, const ByteSet& bytes) {
   bool met = false;
   series.ranges.for_each([&](Extent range) { met = met || bytes.intersects(reach_of(series, range)); });
@@ -106,14 +108,14 @@ void CoreRaces::check(History& history, const Published& fresh) {
   if (!history.reads.empty() && meets(fresh.series, history.read)) compare(fresh, history.reads);
 }
 
-void CoreRaces::insert(History& history, Published&& fresh, bool is_first) {
+void CoreRaces::insert(History& history, Published&& fresh, bool may_merge) {
   const bool is_read = fresh.series.effect == Effect::Read;
   std::vector<Published>& all = is_read ? history.reads : history.writes;
   if (!is_read) add_to(history.written, fresh.series);
 
   Published *oldest = nullptr, *next = nullptr;
   int count = 0;
-  for (Published& old : is_first ? std::span<Published>() : all) {
+  for (Published& old : may_merge ? all : std::span<Published>()) {
     const Series &a = old.series, &b = fresh.series;
     if (old.core.index != fresh.core.index || a.site != b.site || a.pipe != b.pipe || a.effect != b.effect ||
         a.after_flag != b.after_flag) {
@@ -138,22 +140,73 @@ void CoreRaces::insert(History& history, Published&& fresh, bool is_first) {
   *next = std::move(fresh);
 }
 
+CoreRaces::Published CoreRaces::published(const CoreLabel& core, Series&& series) {
+  const Extent hull = hull_of(series);
+  return {hull, core, series.effect != Effect::Read, std::move(series)};
+}
+
+// All are one core's.
+void CoreRaces::admit(std::span<Published> fresh, bool may_merge) {
+  if (races_.size() >= kMostRaces) return;
+  for (const Published& one : fresh) check(histories_[one.series.allocation], one);
+  for (Published& one : fresh) {
+    one.series.view = {};
+    insert(histories_[one.series.allocation], std::move(one), may_merge);
+  }
+}
+
 void CoreRaces::publish(const Core& core, std::vector<Series>& batch, bool is_first) {
   if (batch.empty()) return;
   thread_local std::vector<Published> fresh;
-  for (Series& series : batch) {
-    const Extent hull = reach_of(series, series.ranges.hull());
-    fresh.push_back({hull, CoreLabel(core), series.effect != Effect::Read, std::move(series)});
-  }
+  for (Series& series : batch) fresh.push_back(published(CoreLabel(core), std::move(series)));
   batch.clear();
-  if (const std::lock_guard lock(mutex_); races_.size() < kMostRaces) {
-    for (const Published& one : fresh) check(histories_[one.series.allocation], one);
-    for (Published& one : fresh) {
-      one.series.view = {};
-      insert(histories_[one.series.allocation], std::move(one), is_first);
-    }
+  {
+    const std::lock_guard lock(mutex_);
+    admit(fresh, !is_first);
   }
   fresh.clear();
+}
+
+void CoreRaces::publish_last(const Core& core, std::vector<Series>&& batch) {
+  if (batch.empty()) return;
+  const std::lock_guard lock(mutex_);
+  last_batches_.emplace_back(CoreLabel(core), std::move(batch));
+}
+
+// Series whose hulls overlap form a cluster. It can hold a race only with two cores and a write in it, or
+// with what was handed in earlier.
+void CoreRaces::admit_last() {
+  struct Entry {
+    Extent hull;
+    const CoreLabel* core;
+    Series* series;
+  };
+  std::vector<Entry> entries, suspects;
+  for (auto& [core, batch] : last_batches_) {
+    for (Series& series : batch) entries.push_back({hull_of(series), &core, &series});
+  }
+  std::ranges::sort(entries, {}, [](const Entry& entry) { return entry.hull.begin; });
+  for (auto first = entries.begin(), next = first; first != entries.end(); first = next) {
+    bool is_shared = false, is_written = false, has_history = false;
+    for (std::byte* end = first->hull.end; next != entries.end() && (next == first || next->hull.begin < end);
+         ++next) {
+      end = std::max(end, next->hull.end);
+      is_shared |= next->core != first->core;
+      is_written |= next->series->effect != Effect::Read;
+      has_history |= histories_.contains(next->series->allocation);
+    }
+    if ((is_shared && is_written) || has_history) suspects.insert(suspects.end(), first, next);
+  }
+
+  std::ranges::sort(suspects, {},
+                    [](const Entry& entry) { return std::pair(entry.core->index, entry.series); });
+  std::vector<Published> fresh;
+  for (auto entry = suspects.begin(); entry != suspects.end(); ++entry) {
+    fresh.push_back(published(*entry->core, std::move(*entry->series)));
+    if (entry + 1 != suspects.end() && entry[1].core == entry->core) continue;
+    admit(fresh, false);
+    fresh.clear();
+  }
 }
 
 bool CoreRaces::is_flag(const Party& party) const {
@@ -164,6 +217,7 @@ bool CoreRaces::is_flag(const Party& party) const {
 // A core that reads a flag while another writes it is synchronising by hand. What that orders is unknown,
 // so nothing that the core does afterwards is held against it.
 void CoreRaces::for_each_race(FunctionRef<void(const CoreLabel&, const Fault&)> visit) {
+  admit_last();
   for (const auto& [key, race] : races_) {
     for (const Party* party : {&race.first, &race.second}) {
       if (is_flag(*party)) hand_synchronised_.insert(party->core.index);
@@ -179,7 +233,10 @@ void CoreRaces::for_each_race(FunctionRef<void(const CoreLabel&, const Fault&)> 
     const Party &self = first_leads ? race.first : race.second,
                 &other = first_leads ? race.second : race.first;
     const Wording theirs = wording_of(other.effect);
-    Fault fault{Rule::CoreRace, Severity::Error, self.site};
+    // Cores that clear the same bytes at the same line very probably store the same value.
+    const bool is_harmless =
+        self.role == Series::Role::Fill && other.role == self.role && self.site == other.site;
+    Fault fault{Rule::CoreRace, is_harmless ? Severity::Warning : Severity::Error, self.site};
     fault.message =
         fmt::format("{} ({}) {} {}{} while {} ({}) on {} may be {} it", self.api, name_of(self.pipe),
                     wording_of(self.effect).does, race.shares_only_a_line ? "into the cache line " : "",

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <span>
 
 #include "check/byte_set.h"
 #include "check/core_label.h"
@@ -14,9 +15,10 @@ namespace belay {
 
 // A core's accesses to one allocation from one line, between two of its synchronisations with other cores.
 struct Series {
-  // Whether the access may be how cores synchronise by hand.
+  // What the bytes are for. Flags are how cores synchronise by hand.
   enum class Role : uint8_t {
     Data,
+    Fill,       // Data that is one value throughout.
     MaybeFlag,  // A flag if any core spins on it.
     Flag,
   };
@@ -46,6 +48,10 @@ class CoreRaces {
 
   // Takes the series over. `is_first` says that the core has handed in none before.
   void publish(const Core& core, std::vector<Series>& batch, bool is_first);
+
+  // The same as the core returns. Nothing can follow these, so they are put by until the launch ends, when
+  // their hulls nearly always show at a glance that the cores kept apart.
+  void publish_last(const Core& core, std::vector<Series>&& batch);
 
   // A core read the same flags twice running at `site`, or used a scalar atomic.
   void note_spin(const void* site);
@@ -85,13 +91,17 @@ class CoreRaces {
     bool shares_only_a_line;
   };
 
+  static Published published(const CoreLabel& core, Series&& series);
+  void admit(std::span<Published> fresh, bool may_merge);
+  void admit_last();
   void check(History& history, const Published& fresh);
   void compare(const Published& fresh, const std::vector<Published>& others);
-  static void insert(History& history, Published&& fresh, bool is_first);
+  static void insert(History& history, Published&& fresh, bool may_merge);
   bool is_flag(const Party& party) const;
 
   ViewExchange views_;
   std::mutex mutex_;
+  std::vector<std::pair<CoreLabel, std::vector<Series>>> last_batches_;
   std::map<const std::byte*, History> histories_;
   // By both cores and both sites. Of several, the one at the lowest address is kept.
   std::map<std::tuple<uint32_t, uint32_t, const void*, const void*, bool, bool>, Race> races_;

@@ -1,12 +1,18 @@
 #include "check/global_accesses.h"
 
 namespace belay {
+namespace {
+
+constexpr size_t kUsualSeries = 4;
+
+}  // namespace
 
 void GlobalAccesses::reset(const Core& core, CoreRaces& races, PipeOrder& order) {
   core_ = &core;
   races_ = &races;
   order_ = &order;
   batch_.clear();
+  batch_.reserve(kUsualSeries);
   views_.fill({});
   waits_ = 0;
   has_published_ = has_flushed_cache_ = after_flag_ = used_scalar_atomic_ = false;
@@ -22,7 +28,7 @@ const View& GlobalAccesses::view_of(Pipe pipe) const {
 inline Series& GlobalAccesses::add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached,
                                    Series::Role role) {
   const Epoch now = order_->now(pipe), view_number = order_->known_to(pipe).cross_core_waits();
-  auto series = std::find_if(batch_.rbegin(), batch_.rend(), [&](const Series& s) {
+  auto series = std::ranges::find_if(batch_.rbegin(), batch_.rend(), [&](const Series& s) {
     return s.site == call.site && s.allocation == touch.allocation && s.effect == touch.effect &&
            s.pipe == pipe && s.view_number == view_number && s.after_flag == after_flag_;
   });
@@ -58,8 +64,11 @@ void GlobalAccesses::add_instruction(const Instruction& instruction, const Touch
   if (is_flag && touch.effect == Effect::Atomic && !std::exchange(used_scalar_atomic_, true)) {
     races_->note_hand_synchronised(*core_);
   }
+  const bool is_fill = instruction.pipe == Pipe::MTE3 && instruction.operand_count == 1;
   const Series& series = add(instruction.call, instruction.pipe, touch, false,
-                             is_flag ? Series::Role::Flag : Series::Role::Data);
+                             is_flag   ? Series::Role::Flag
+                             : is_fill ? Series::Role::Fill
+                                       : Series::Role::Data);
   if (touch.effect == Effect::Read) last_copy_ = {series.site, touch.hull, size_t(&series - batch_.data())};
 }
 

@@ -29,9 +29,10 @@ class GlobalAccesses {
 
   void signal(const Sync& sync);
   void wait(const Sync& sync);
-  void publish();
+  void finish() { races_->publish_last(*core_, std::move(batch_)); }
 
  private:
+  void publish();
   Series& add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached, Series::Role role);
   const View& view_of(Pipe pipe) const;
 

@@ -34,8 +34,7 @@ void RangeList::add(const Rows& rows) {
   is_full_ = rows_.size() > kMostRows / 2;
 }
 
-void RangeList::add(const Touch& touch) {
-  if (touch.is_dense) return add(touch.hull);
+void RangeList::add_scattered(const Touch& touch) {
   const Footprint& shape = touch.operand->footprint;
   const Footprint::Loop& loop = shape.loops[0];
   if (shape.loop_count == 1 && !shape.is_masked() && loop.stride > 0 &&

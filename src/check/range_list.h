@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <boost/container/small_vector.hpp>
 
 #include "check/touch.h"
 
@@ -20,7 +20,7 @@ class RangeList {
     }
     if (!is_full_) add(Rows{range.begin, range.size(), 0, 1});
   }
-  void add(const Touch& touch);
+  void add(const Touch& touch) { touch.is_dense ? add(touch.hull) : add_scattered(touch); }
   void add(const RangeList& other) {
     for (const Rows& rows : other.rows_) add(rows);
   }
@@ -50,8 +50,9 @@ class RangeList {
 
   static bool absorb(Rows& last, const Rows& next);
   void add(const Rows& rows);
+  void add_scattered(const Touch& touch);
 
-  std::vector<Rows> rows_;
+  boost::container::small_vector<Rows, 1> rows_;
   bool is_full_ = false;
 };
 
