@@ -68,6 +68,9 @@ Command language_command(const CompileOptions& options, CoreKind core) {
   append(command, {"-fPIC", march_option(), fmt::format("-D__NPU_ARCH__={}", static_cast<int>(*options.arch)),
                    core == CoreKind::Cube ? "-D__DAV_CUBE__" : "-D__DAV_VEC__"});
   if (options.simt) command.emplace_back("-DBELAY_SIMT");
+  const int extra_ub = (options.reserves_vf_stack ? 0 : 6) + (options.reserves_api_space ? 0 : 2);
+  if (extra_ub > 0 && options.arch == Arch::Dav3510)
+    command.push_back(fmt::format("-DBELAY_EXTRA_UB_KIBIBYTES={}", extra_ub));
   append(command, options.code);
   if (needs_newer_standard(options)) command.emplace_back("-std=gnu++20");
   if (std::ranges::count(options.code, "-g0") != 0) command.emplace_back("-gline-tables-only");

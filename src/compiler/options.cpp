@@ -133,6 +133,10 @@ class Parser {
       const size_t equals = word().find('=');
       options().auto_sync =
           equals == std::string::npos || parse_switch("--cce-auto-sync", word().substr(equals + 1));
+    } else if (word() == "--cce-disable-vf-stack-reserved-ubuf") {
+      options().reserves_vf_stack = false;
+    } else if (word() == "--cce-disable-asc-reserved-ubuf") {
+      options().reserves_api_space = false;
     } else if (word() == "--enable-simt") {
       options().simt = true;
     } else if (const auto folder = value_of("--belay-launchers")) {

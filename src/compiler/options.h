@@ -13,6 +13,8 @@ struct CompileOptions {
   std::optional<Arch> arch;
   bool simt = false;
   bool auto_sync = true;
+  bool reserves_vf_stack = true;    // 6 KiB of the 950's UB.
+  bool reserves_api_space = true;   // Another 2 KiB.
   bool separate = false;            // -dc: kernels may call device functions of other files.
   bool legacy = false;              // The conventions of ascendc_library.
   std::vector<std::string> macros;  // "-DNAME=VALUE" and "-UNAME", in order.

@@ -14,14 +14,18 @@ Call call_at(const char* api, const void* site) {
   return core->composite_ ? *core->composite_ : Call(api, site, core);
 }
 
-Call::Call(const char* api) : Call(call_at(api, __builtin_return_address(0))) {}
+void Call::join_composite() { *this = call_at(api, site); }
 
 CompositeCall::CompositeCall(const Call& call) : call_(call) {
-  if (call_.core->composite_ == nullptr) call_.core->composite_ = &call_;
+  if (call_.core->composite_ != nullptr) return;
+  call_.core->composite_ = &call_;
+  this_core.direct_caller = nullptr;
 }
 
 CompositeCall::~CompositeCall() {
-  if (call_.core->composite_ == &call_) call_.core->composite_ = nullptr;
+  if (call_.core->composite_ != &call_) return;
+  call_.core->composite_ = nullptr;
+  this_core.direct_caller = call_.core;
 }
 
 Region local_region(const Call& call, Space space, uint64_t address) {

@@ -44,8 +44,10 @@ void Core::start(Scheduler& scheduler, const Launch& launch, uint32_t index, Cor
          is_cube ? CoreKind::Cube : CoreKind::Vector};
   scheduler_ = &scheduler;
   launch_ = &launch;
+  chip_ = launch.chip;
+  chip_.local_bytes = chip_.local_bytes.with_more_ub(launch.kernel.extra_ub_kibibytes);
   block_ = block;
-  memories_.refresh(launch.chip, id_.kind);
+  memories_.refresh(chip_, id_.kind);
   // The 950's cube and vector cores write each other's memories, unseen by each other's deferred copies.
   const bool shares_memory = launch.chip.arch == Arch::Dav3510 && launch.cores_per_block() > 1;
   deferred_.restart(settings().defer_copies && !shares_memory);
@@ -62,6 +64,7 @@ void Core::run() {
   try {
     (id_.kind == CoreKind::Cube ? kernel.cube_entry : kernel.vector_entry)(launch_->arguments);
     finish_all_pipes();
+    deferred_.publish_streamed();
     for (auto action = return_actions_.rbegin(); action != return_actions_.rend(); ++action) (*action)();
     notify(&CoreObserver::on_return);
     return;
@@ -73,7 +76,8 @@ void Core::run() {
 
 void Core::resume() {
   const uint32_t sub_blocks = id_.kind == CoreKind::Cube ? 1 : launch_->kernel.vectors_per_block;
-  this_core = {this, &chip(), memories_.base(), block_index(), id_.sub_block, sub_blocks};
+  this_core = {
+      this, composite_ ? nullptr : this, &chip(), memories_.base(), block_index(), id_.sub_block, sub_blocks};
   block_idx = id_.block;
   block_num = launch_->grid.blocks;
   if (const Extent3 grid = launch_->grid.simt_blocks; grid.x != 0) {
@@ -84,7 +88,7 @@ void Core::resume() {
     blockIdx = {block_index(), 0, 0};
   }
   fiber_.resume();
-  this_core.core = nullptr;
+  this_core.core = this_core.direct_caller = nullptr;
 }
 
 void Core::clear() {
@@ -104,8 +108,7 @@ void* Core::with_shared_states(FunctionRef<void*(StateTable&)> use) {
   return scheduler_->with_shared_states(use);
 }
 
-bool Core::observe(const Instruction& instruction) {
-  settle();
+void Core::watch_for_polling(const Instruction& instruction) {
   for (const Operand& operand : instruction) {
     if (operand.region.space != Space::Global) continue;
     if (operand.access == Access::Write) {
@@ -114,9 +117,6 @@ bool Core::observe(const Instruction& instruction) {
       note_global_read(instruction.call, operand.region.data);
     }
   }
-  bool allowed = true;
-  for (const auto& observer : observers_) allowed &= observer->on_instruction(instruction);
-  return allowed;
 }
 
 void Core::prepare(const Instruction& instruction) {

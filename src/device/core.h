@@ -32,7 +32,7 @@ class Core {
  public:
   const CoreId& id() const { return id_; }
   const Launch& launch() const { return *launch_; }
-  const Chip& chip() const { return launch_->chip; }
+  const Chip& chip() const { return chip_; }
   // "core 3", or "cube core 1" in a mixed kernel, numbered as GetBlockIdx does.
   std::string name() const;
   const char* kind_name() const;
@@ -66,7 +66,13 @@ class Core {
   void at_return(std::function<void()> action) { return_actions_.push_back(std::move(action)); }
 
   // Shows the instruction to the observers. False if it must not run.
-  bool observe(const Instruction& instruction);
+  bool observe(const Instruction& instruction) {
+    settle();
+    if (instruction.pipe != Pipe::V) watch_for_polling(instruction);
+    bool allowed = true;
+    for (const auto& observer : observers_) allowed &= observer->on_instruction(instruction);
+    return allowed;
+  }
   // Makes memory ready for the instruction, and may redirect its operands.
   void prepare(const Instruction& instruction);
   bool admit(const Instruction& instruction) { return observe(instruction) && (prepare(instruction), true); }
@@ -88,7 +94,8 @@ class Core {
 
   bool is_observed() const { return !observers_.empty(); }
   template <class... Parameters, class... Args>
-  void notify(void (CoreObserver::*event)(Parameters...), const Args&... args) {
+  __attribute__((always_inline)) void notify(void (CoreObserver::*event)(Parameters...),
+                                             const Args&... args) {
     settle();
     for (const auto& observer : observers_) (*observer.*event)(args...);
   }
@@ -135,11 +142,13 @@ class Core {
   void run();
   void resume();
   void pause(Pause& reason);
+  void watch_for_polling(const Instruction& instruction);
   void clear();
   void* with_shared_states(FunctionRef<void*(StateTable&)> use);
 
   CoreId id_{};
   const Launch* launch_ = nullptr;
+  Chip chip_{};  // As this kernel sees it.
   Scheduler* scheduler_ = nullptr;
   Core* const* block_ = nullptr;
   const Call* composite_ = nullptr;

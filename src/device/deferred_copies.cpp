@@ -2,25 +2,55 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
+
+#include "device/global_memory.h"
 
 namespace belay {
 namespace {
 
-constexpr size_t kMaxCopies = 16;
 constexpr unsigned kMaxOperands = 16;
+constexpr size_t kLineBytes = 64;
 
 bool is_aligned(const std::byte* address) { return reinterpret_cast<uintptr_t>(address) % kBlockBytes == 0; }
 
+// The card copies while its scalar unit goes on. The default is as much as the host can fetch meanwhile.
+template <size_t kBytes = 2048>
+void start_fetching(const std::byte* address) {
+#pragma unroll
+  for (size_t offset = 0; offset < kBytes; offset += kLineBytes) __builtin_prefetch(address + offset);
+}
+
+// Such an output will have left the cache before anything reads it.
+bool is_in_huge_allocation(const std::byte* address) {
+  constexpr uint64_t kHugeBytes = 16 << 20;
+  const auto allocation = find_allocation(address);
+  return allocation && allocation->extent.size() >= kHugeBytes;
+}
+
+bool is_same(Extent a, Extent b) { return a.begin == b.begin && a.end == b.end; }
+
 }  // namespace
+
+DeferredCopies::Copy* DeferredCopies::find(Extent local) {
+  for (Copy& copy : std::span(copies_.data(), count_)) {
+    if (copy.local.overlaps(local)) return &copy;
+  }
+  return nullptr;
+}
 
 template <class Predicate>
 void DeferredCopies::carry_out_if(const Predicate& predicate) {
-  std::erase_if(copies_, [&](const Copy& copy) {
-    if (!predicate(copy)) return false;
-    std::memcpy(copy.local.begin, copy.source, copy.local.size());
-    memories_.note_write(copy.local);
-    return true;
-  });
+  for (size_t i = count_; i-- > 0;) {
+    if (predicate(copies_[i])) [[unlikely]]
+      carry_out(copies_[i]);
+  }
+}
+
+__attribute__((noinline)) void DeferredCopies::carry_out(Copy& copy) {
+  std::memcpy(copy.local.begin, copy.source, copy.local.size());
+  memories_.note_write(copy.local);
+  drop(copy);
 }
 
 void DeferredCopies::carry_out_all() {
@@ -31,9 +61,29 @@ bool DeferredCopies::Result::reads(Extent extent) const {
   return std::ranges::any_of(arrays, [&](Extent array) { return array.overlaps(extent); });
 }
 
+Source DeferredCopies::Result::source(unsigned index) const {
+  return arrays[index].begin ? Source(arrays[index].begin) : scalar(&scalars[index]);
+}
+
 void DeferredCopies::Result::write_to(std::byte* destination) const {
-  const auto source = [&](int i) { return arrays[i].begin ? Source(arrays[i].begin) : scalar(&scalars[i]); };
   loop(count, destination, source(0), source(1), source(2));
+}
+
+// In pieces, so that reading and writing memory go on side by side.
+void DeferredCopies::Result::stream_to(std::byte* destination) const {
+  constexpr size_t kPieceBytes = 1024, kFetchDistance = 4096;
+  alignas(kLineBytes) std::byte piece[kPieceBytes];
+  const size_t lane_bytes = loop.result_bits() / 8, step = kPieceBytes / lane_bytes;
+  for (size_t done = 0; done < count; done += step) {
+    const size_t lanes = std::min(step, count - done);
+    const auto rest = [&](unsigned i) { return source(i).from(done, loop.source_bits(i)); };
+    for (unsigned i = 0; i < 3; ++i) {
+      if (arrays[i].begin)
+        start_fetching<kPieceBytes>(static_cast<const std::byte*>(rest(i).data) + kFetchDistance);
+    }
+    loop(lanes, piece, rest(0), rest(1), rest(2));
+    stream_bytes(destination + done * lane_bytes, piece, lanes * lane_bytes);
+  }
 }
 
 void DeferredCopies::defer_loop(const Loop& loop, size_t count, Extent destination,
@@ -51,75 +101,98 @@ void DeferredCopies::defer_loop(const Loop& loop, size_t count, Extent destinati
   }
 }
 
-void DeferredCopies::carry_out_result() {
+__attribute__((noinline)) void DeferredCopies::carry_out_result() {
   result_->write_to(result_->local.begin);
   memories_.note_write(result_->local);
   result_.reset();
 }
 
-bool DeferredCopies::defer_copy(const Operand& destination, const Operand& source) {
+__attribute__((flatten)) bool DeferredCopies::defer_copy(const Operand& destination, const Operand& source) {
   if (destination.region.space == Space::Global || !is_aligned(source.region.data)) return false;
   const Extent local = destination.extent();
   if (result_ && (result_->local.overlaps(local) || result_->reads(local))) carry_out_result();
-  overwrite(local);
-  if (copies_.size() == kMaxCopies) return false;
-  copies_.push_back({local, source.region.data, destination.region.buffer});
+  start_fetching(source.region.data);
+  Copy* copy = find(local);
+  if (copy == nullptr || !is_same(copy->local, local)) {
+    overwrite(local);
+    if (count_ == copies_.size()) return false;
+    copy = &copies_[count_++];
+  }
+  *copy = {local, source.region.data, destination.region.buffer};
   return true;
 }
 
 bool DeferredCopies::merge_copy(const Operand& destination, const Operand& source) {
   const Extent local = source.extent(), global = destination.extent();
-  const bool suits = result_ && result_->local.begin == local.begin && result_->local.end == local.end &&
-                     destination.region.space == Space::Global && is_aligned(global.begin) &&
-                     !result_->reads(global) && copies_.size() < kMaxCopies;
+  const bool suits = result_ && is_same(result_->local, local) && destination.region.space == Space::Global &&
+                     is_aligned(global.begin) && !result_->reads(global) && count_ < copies_.size();
   if (!suits) return false;
   carry_out_if([&](const Copy& copy) { return global.overlaps(copy.global()); });
-  result_->write_to(global.begin);
+  copies_[count_++] = {local, global.begin, source.region.buffer};
+  if (last_output_ != destination.region.bounds.begin) {
+    last_output_ = destination.region.bounds.begin;
+    streams_ = is_in_huge_allocation(global.begin);
+  }
+  if (streams_) {
+    result_->stream_to(global.begin);
+    has_streamed_ = true;
+  } else {
+    publish_streamed();
+    result_->write_to(global.begin);
+    start_fetching(global.end);
+  }
   result_.reset();
-  copies_.push_back({local, global.begin, source.region.buffer});
   return true;
 }
 
 // Forgets the parts of copies that are about to be overwritten whole.
 void DeferredCopies::overwrite(Extent extent) {
-  std::erase_if(copies_, [&](const Copy& copy) { return extent.contains(copy.local); });
-  for (Copy& copy : copies_) {
-    if (extent.begin <= copy.local.begin && copy.local.begin < extent.end) {
+  for (size_t i = count_; i-- > 0;) {
+    Copy& copy = copies_[i];
+    if (!extent.overlaps(copy.local)) continue;
+    if (extent.contains(copy.local)) {
+      drop(copy);
+    } else if (extent.begin <= copy.local.begin) {
       copy.source += extent.end - copy.local.begin;
       copy.local.begin = extent.end;
+    } else {
+      carry_out(copy);
     }
   }
-  carry_out_if([&](const Copy& copy) { return extent.overlaps(copy.local); });
 }
 
-// Where the operand can be read in global memory, or null.
-std::byte* DeferredCopies::redirection(const Instruction& instruction, const Operand& operand,
-                                       Extent extent) const {
+// Whether the operand, which reads `extent`, can read it in the copy's source instead.
+bool DeferredCopies::can_redirect(const Instruction& instruction, const Operand& operand, Extent extent,
+                                  const Copy& copy) {
   // A loop may load masked lanes too, which need not exist in the source.
-  if (operand.footprint.is_masked()) return nullptr;
-  const auto copy = std::ranges::find_if(copies_, [&](const Copy& c) { return c.local.contains(extent); });
-  if (copy == copies_.end()) return nullptr;
+  if (operand.is_written() || operand.footprint.is_masked() || !copy.local.contains(extent)) return false;
   // An instruction that feeds on its own output must run in place. Lane-for-lane overwriting does not.
   for (const Operand& other : instruction) {
     if (!other.is_written()) continue;
     const Extent written = other.extent();
-    const bool lane_for_lane = written.begin == extent.begin && written.end == extent.end &&
-                               other.footprint.is_dense() && operand.footprint.is_dense();
-    if (written.overlaps(copy->global()) || (written.overlaps(extent) && !lane_for_lane)) return nullptr;
+    const bool lane_for_lane =
+        is_same(written, extent) && other.footprint.is_dense() && operand.footprint.is_dense();
+    if (written.overlaps(copy.global()) || (written.overlaps(extent) && !lane_for_lane)) return false;
   }
-  return copy->source + (operand.region.data - copy->local.begin);
+  return true;
 }
 
-void DeferredCopies::resolve(const Instruction& instruction) {
+__attribute__((flatten)) void DeferredCopies::resolve(const Instruction& instruction) {
   if (instruction.operand_count > kMaxOperands) return carry_out_all();
-  std::byte* redirections[kMaxOperands] = {};
+  std::byte* redirections[kMaxOperands];
   // Reads come first: they may need a copy that a write then makes pointless.
   for (unsigned i = 0; i < instruction.operand_count; ++i) {
     const Operand& operand = instruction.operands[i];
+    redirections[i] = operand.region.data;
     if (operand.region.space == Space::Global || !operand.is_read()) continue;
     const Extent extent = operand.extent();
-    if (!operand.is_written()) redirections[i] = redirection(instruction, operand, extent);
-    if (!redirections[i]) carry_out_if([&](const Copy& copy) { return extent.overlaps(copy.local); });
+    const Copy* copy = find(extent);
+    if (copy == nullptr) continue;
+    if (can_redirect(instruction, operand, extent, *copy)) {
+      redirections[i] = copy->source + (operand.region.data - copy->local.begin);
+    } else {
+      carry_out_if([&](const Copy& other) { return extent.overlaps(other.local); });
+    }
   }
   for (const Operand& operand : instruction) {
     if (!operand.is_written()) continue;
@@ -136,9 +209,8 @@ void DeferredCopies::resolve(const Instruction& instruction) {
       carry_out_if([&](const Copy& copy) { return extent.overlaps(copy.local); });
     }
   }
-  for (unsigned i = 0; i < instruction.operand_count; ++i) {
-    if (redirections[i]) instruction.operands[i].region.data = redirections[i];
-  }
+  for (unsigned i = 0; i < instruction.operand_count; ++i)
+    instruction.operands[i].region.data = redirections[i];
 }
 
 }  // namespace belay

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <optional>
-#include <vector>
+#include <utility>
 
 #include "belay/device/instruction.h"
 #include "belay/numerics/loops.h"
 #include "device/local_memory.h"
+#include "numerics/streaming.h"
 
 namespace belay {
 
@@ -24,8 +26,9 @@ class DeferredCopies {
   explicit DeferredCopies(LocalMemories& memories) : memories_(memories) {}
 
   void restart(bool enabled) {
-    copies_.clear();
+    count_ = 0;
     result_.reset();
+    last_output_ = nullptr;
     enabled_ = enabled;
   }
 
@@ -44,13 +47,20 @@ class DeferredCopies {
 
   // Redirects the instruction's reads, and carries out or drops the copies that it disturbs.
   void prepare(const Instruction& instruction) {
+    if (instruction.pipe != Pipe::V) publish_streamed();
     if (result_) carry_out_result();
-    if (!copies_.empty()) resolve(instruction);
+    if (count_ != 0) resolve(instruction);
+  }
+
+  // Makes results that went past the cache visible to other threads.
+  void publish_streamed() {
+    if (std::exchange(has_streamed_, false)) finish_streaming();
   }
 
   void flush() {
+    publish_streamed();
     if (result_) carry_out_result();
-    if (!copies_.empty()) carry_out_all();
+    if (count_ != 0) carry_out_all();
   }
 
   // For the rest of this core's run.
@@ -71,7 +81,9 @@ class DeferredCopies {
     uint64_t scalars[3];
 
     bool reads(Extent extent) const;
+    Source source(unsigned index) const;
     void write_to(std::byte* destination) const;
+    void stream_to(std::byte* destination) const;
   };
 
   struct Copy {
@@ -87,15 +99,23 @@ class DeferredCopies {
   bool merge_copy(const Operand& destination, const Operand& source);
   void carry_out_result();
   void resolve(const Instruction& instruction);
-  std::byte* redirection(const Instruction& instruction, const Operand& operand, Extent extent) const;
+  static bool can_redirect(const Instruction& instruction, const Operand& operand, Extent extent,
+                           const Copy& copy);
+  Copy* find(Extent local);
+  void drop(Copy& copy) { copy = copies_[--count_]; }
+  void carry_out(Copy& copy);
   void overwrite(Extent extent);
   void carry_out_all();
   template <class Predicate>
   void carry_out_if(const Predicate& predicate);
 
   LocalMemories& memories_;
-  std::vector<Copy> copies_;
+  std::array<Copy, 16> copies_;  // In any order: no two share local bytes.
+  size_t count_ = 0;
   std::optional<Result> result_;
+  const std::byte* last_output_ = nullptr;
+  bool streams_ = false;  // Whether results for that tensor go past the cache.
+  bool has_streamed_ = false;
   bool enabled_ = false;
 };
 

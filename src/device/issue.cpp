@@ -57,6 +57,11 @@ void unpack(const std::byte* dense, const Operand& destination) {
 
 void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const Operand& source) {
   Operand operands[] = {destination, source};
+  issue_copy(call, pipe, operands);
+}
+
+void issue_copy(const Call& call, Pipe pipe, Operand* operands) {
+  const Operand &destination = operands[0], &source = operands[1];
   const Instruction instruction{call, pipe, destination.footprint.length, operands, 2};
   Core& core = *call.core;
   if (core.pipes().is_stalled(pipe)) [[unlikely]]
@@ -64,7 +69,7 @@ void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const O
   if (!core.observe(instruction) || core.deferred_copies().absorb(destination, source)) return;
   if (core.chip().arch == Arch::Dav3510) note_for_lookahead(core, destination, source);
   core.prepare(instruction);
-  copy_streams(operands);
+  copy_streams({operands, 2});
 }
 
 bool announce(const Instruction& instruction) {

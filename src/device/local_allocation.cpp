@@ -1,6 +1,7 @@
 #include "belay/device/local_allocation.h"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 #include "belay/support/arithmetic.h"
 #include "device/core.h"
@@ -19,7 +20,8 @@ struct Reservation {
 // Buffers grow up from the start of each memory and static arrays down from its end: the card's compiler
 // places the arrays first, but here they are met only as the kernel runs.
 struct Reservations {
-  std::vector<Reservation> all;
+  Reservations() {}
+  boost::container::small_vector<Reservation, 16> all;
   uint32_t low[kLocalSpaceCount] = {};
   uint32_t high[kLocalSpaceCount] = {};
 };
@@ -82,7 +84,8 @@ Slice reserve_local(const Call& call, Space space, Pool* pool, uint64_t bytes, c
 
 void release_local(const Call& call) {
   Reservations& reservations = call.core->state<Reservations>();
-  std::erase_if(reservations.all, [](const Reservation& entry) { return entry.static_key == nullptr; });
+  boost::container::erase_if(reservations.all,
+                             [](const Reservation& entry) { return entry.static_key == nullptr; });
   std::ranges::fill(reservations.low, 0);
 }
 

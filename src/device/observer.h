@@ -11,7 +11,7 @@ namespace belay {
 // a pipe did before it signals is ordered before what any pipe does after waiting for the same round of the
 // same channel. All of a round's signals are observed before its first wait.
 struct Sync {
-  Call call;
+  const Call& call;
   Pipe pipe;
   uint32_t channel;  // Unique within the core, or within the launch if `crosses_cores`.
   uint32_t round;

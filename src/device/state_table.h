@@ -1,8 +1,7 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace belay {
@@ -13,32 +12,43 @@ class StateTable {
  public:
   template <class State>
   State& get() {
-    static const size_t slot = next_slot();
-    if (slot >= states_.size()) [[unlikely]]
-      states_.resize(slot + 1);
-    if (!states_[slot]) [[unlikely]] {
-      const auto state = std::make_shared<State>();
-      states_[slot] = state;
-      resets_.emplace_back([made = state.get()] { std::destroy_at(made), std::construct_at(made); });
-    }
-    return *static_cast<State*>(states_[slot].get());
+    const size_t slot = kSlotOf<State>;
+    if (slot < slots_.size() && slots_[slot].state != nullptr) [[likely]]
+      return *static_cast<State*>(slots_[slot].state);
+    return *static_cast<State*>(make(slot, []() -> Holder* { return new HolderOf<State>; }));
   }
 
   // Makes every object new again, at its old address.
-  void reset() {
-    for (const auto& reset_one : resets_) reset_one();
-  }
-
-  void clear() {
-    states_.clear();
-    resets_.clear();
-  }
+  void reset();
+  // Ends every object. Their memory is kept for the next.
+  void clear();
 
  private:
-  static size_t next_slot();
+  struct Holder {
+    virtual ~Holder() = default;
+    virtual void* renew() = 0;
+    virtual void end() = 0;
+  };
 
-  std::vector<std::shared_ptr<void>> states_;
-  std::vector<std::function<void()>> resets_;
+  template <class State>
+  struct HolderOf final : Holder {
+    void* renew() override { return &state.emplace(); }
+    void end() override { state.reset(); }
+
+    std::optional<State> state;
+  };
+
+  struct Slot {
+    void* state = nullptr;
+    std::unique_ptr<Holder> holder;
+  };
+
+  static size_t next_slot();
+  template <class State>
+  static inline const size_t kSlotOf = next_slot();
+  void* make(size_t slot, Holder* (*new_holder)());
+
+  std::vector<Slot> slots_;
 };
 
 }  // namespace belay

@@ -1,6 +1,7 @@
 #include <numeric>
 #include <random>
 
+#include "device/global_memory.h"
 #include "device/kernel_helpers.h"
 
 namespace belay::testing {
@@ -53,6 +54,27 @@ TEST(Deferral, NeverChangesWhatARandomProgramComputes) {
     ASSERT_TRUE(std::equal(model_global.begin(), model_global.end(), memory)) << "seed " << seed;
     ASSERT_TRUE(std::equal(model_local.begin(), model_local.end(), memory + kCount)) << "seed " << seed;
   }
+}
+
+TEST(Deferral, ResultsReachAHugeOutputAtAnyOffset) {
+  constexpr uint32_t kCount = 2056, kOffset = 8;
+  constexpr uint64_t kBytes = 64 << 20;
+  alignas(64) static int32_t input[kCount];
+  std::iota(std::begin(input), std::end(input), 0);
+  auto* output = reinterpret_cast<int32_t*>(allocate_global(kBytes, kBytes, 0));
+  run_kernel({}, [&] {
+    const LocalTensor<int32_t> local(TPosition::VECCALC, 0, kCount);
+    DataCopy(local, global(input), kCount);
+    for (uint32_t turn = 0; turn < 2; ++turn) {
+      order_pipes();
+      Adds(local, local, 5, kCount);
+      order_pipes();
+      DataCopy(global(output)[kOffset + turn * kCount], local, kCount);
+    }
+  });
+  for (uint32_t i = 0; i < 2 * kCount; ++i)
+    ASSERT_EQ(output[kOffset + i], i % kCount + (i < kCount ? 5 : 10));
+  free_global(output, Reuse::AtOnce);
 }
 
 }  // namespace

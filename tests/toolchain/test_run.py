@@ -275,3 +275,27 @@ def test_a_kernel_goes_on_after_a_division_by_zero(project):
     """
     project.write({"main.asc": STORE, "value.h": divisions})
     assert project.run("belay", "run", "main.asc")[0] == "7"
+
+
+def test_options_free_the_reserved_ub(project):
+    project.write(
+        {
+            "main.asc": """
+            #include "harness.h"
+            #include "kernel_operator.h"
+            __global__ __vector__ void reserve(__gm__ int* out) {
+              AscendC::TPipe pipe;
+              AscendC::TBuf<> all;
+              pipe.InitBuffer(all, 256 * 1024);
+              AscendC::Duplicate(all.Get<int>(), 7, 64 * 1024);
+              *out = all.Get<int>().GetValue(64 * 1024 - 1) + ASC_UB_SIZE / 1024;
+            }
+            int main() { int* out = start(); reserve<<<1, 0, nullptr>>>(out); show(out); }
+        """
+        }
+    )
+    build = ["bisheng", "--npu-arch=dav-3510", "main.asc", "-omain", "--cce-disable-vf-stack-reserved-ubuf"]
+    project.run(*build)
+    assert "has 260096" in project.fail("./main", status=66)
+    project.run(*build, "--cce-disable-asc-reserved-ubuf")
+    assert project.run("./main") == ["263"]

@@ -25,6 +25,11 @@ struct LocalSizes {
   uint32_t kibibytes[kLocalSpaceCount];
 
   constexpr uint32_t operator[](Space space) const { return kibibytes[static_cast<int>(space)] * 1024; }
+  constexpr LocalSizes with_more_ub(uint32_t extra_kibibytes) const {
+    LocalSizes sizes = *this;
+    sizes.kibibytes[static_cast<int>(Space::UB)] += extra_kibibytes;
+    return sizes;
+  }
 };
 
 // The fixpipe buffers are as large as CATLASS reserves them, which is more than the reference says.

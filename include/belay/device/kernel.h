@@ -16,6 +16,7 @@ struct Kernel {
   KernelEntry cube_entry;
   KernelEntry vector_entry;
   bool auto_sync;  // Compiled with the synchronisation that the vendor's compiler inserts by default.
+  uint8_t extra_ub_kibibytes = 0;  // What compile options have freed of the 950's reserved UB.
 };
 
 struct Extent3 {

@@ -12,7 +12,8 @@ constexpr uint64_t kLocalWindowBytes = 1 << 20;
 
 // What kernels read of the core that runs them, without a call into the library.
 struct ThisCore {
-  Core* core;  // Null outside a kernel.
+  Core* core;           // Null outside a kernel.
+  Core* direct_caller;  // The same, but null within a CompositeCall too.
   const Chip* chip;
   std::byte* local_base;
   uint32_t block_index;  // Counts vector cores singly, where `block_idx` counts blocks.

@@ -151,9 +151,10 @@ extern "C" __attribute__((weak, visibility("hidden"))) const belay::CubeHalf __s
           ? belay_entry                                                                                 \
           : ::belay::find_cube_entry(__start_belay_cube_halves, __stop_belay_cube_halves,               \
                                      {__PRETTY_FUNCTION__, BELAY_UNIT, nullptr, sizeof belay_body});    \
-  ::belay::PendingLaunch::submit({__func__, ::belay::Arch{__NPU_ARCH__}, belay_cores.cubes,             \
-                                  belay_cores.vectors, belay_cube_entry, belay_entry, BELAY_AUTO_SYNC}, \
-                                 &belay_body, sizeof belay_body);
+  ::belay::PendingLaunch::submit(                                                                       \
+      {__func__, ::belay::Arch{__NPU_ARCH__}, belay_cores.cubes, belay_cores.vectors, belay_cube_entry, \
+       belay_entry, BELAY_AUTO_SYNC, ::belay::kExtraUbKibibytes},                                       \
+      &belay_body, sizeof belay_body);
 
 #ifdef __DAV_CUBE__
 #define BELAY_COMPILING_CUBE true

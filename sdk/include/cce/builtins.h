@@ -39,8 +39,13 @@ auto sqrt(T x, None...) -> std::enable_if_t<sizeof...(None) == 0 && std::is_same
 }
 
 namespace belay {
+#ifdef BELAY_EXTRA_UB_KIBIBYTES
+constexpr uint8_t kExtraUbKibibytes = BELAY_EXTRA_UB_KIBIBYTES;
+#else
+constexpr uint8_t kExtraUbKibibytes = 0;
+#endif
 // The sizes of the architecture being compiled for. Its chips differ only in their numbers of cores.
-constexpr LocalSizes kTargetSizes = local_sizes(Arch{__NPU_ARCH__});
+constexpr LocalSizes kTargetSizes = local_sizes(Arch{__NPU_ARCH__}).with_more_ub(kExtraUbKibibytes);
 }  // namespace belay
 
 constexpr uint64_t ASC_UB_SIZE = belay::kTargetSizes[belay::Space::UB];

@@ -8,6 +8,7 @@
 #include "belay/instructions/transfer_settings.h"
 #include "belay/numerics/loops.h"
 #include "belay/support/arithmetic.h"
+#include "instructions/copy/atomic.h"
 #include "instructions/copy/route.h"
 #include "instructions/limits.h"
 
@@ -25,8 +26,8 @@ struct CopyRegisters {
 // The bursts of one copy, with the loops of the 950 around them.
 class BurstLayout {
  public:
-  BurstLayout(const Call& call, const Region& dst, const Region& src, uint64_t count, int64_t dst_pitch,
-              int64_t src_pitch)
+  __attribute__((always_inline)) BurstLayout(const Call& call, const Region& dst, const Region& src,
+                                             uint64_t count, int64_t dst_pitch, int64_t src_pitch)
       : count_(count), dst_pitch_(dst_pitch), src_pitch_(src_pitch) {
     if (call.core->chip().arch == Arch::Dav2201) return;
     if (src.space == Space::Global && dst.space == Space::UB)
@@ -35,6 +36,7 @@ class BurstLayout {
       loops_ = call.core->registers<CopyRegisters>().stores;
   }
 
+  bool is_one_burst() const { return count_ == 1 && loops_.inner.count == 1 && loops_.outer.count == 1; }
   // The first `bytes` of each burst.
   Footprint dst(uint64_t bytes) const { return around(bytes, dst_pitch_, &CopyLoops::Loop::dst_stride); }
   Footprint src(uint64_t bytes) const { return around(bytes, src_pitch_, &CopyLoops::Loop::src_stride); }
@@ -53,11 +55,26 @@ class BurstLayout {
   CopyLoops loops_;
 };
 
-void transfer(const Call& call, Pipe pipe, const Region& dst, const Region& src, const BurstLayout& layout,
-              uint64_t bytes, unsigned dst_alignment = kBlockBytes) {
+__attribute__((noinline)) void transfer_any(const Call& call, Pipe pipe, const Region& dst, const Region& src,
+                                            const BurstLayout& layout, uint64_t bytes,
+                                            unsigned dst_alignment) {
   const Operand destination = writes("dst", landing_of(call, dst, src), layout.dst(bytes), dst_alignment);
   if (destination.footprint.length != 0)
     issue_transfer(call, pipe, destination, reads("src", src, layout.src(bytes)));
+}
+
+// Most copies are one plain burst to or from global memory.
+__attribute__((always_inline)) inline void transfer(const Call& call, Pipe pipe, const Region& dst,
+                                                    const Region& src, const BurstLayout& layout,
+                                                    uint64_t bytes, unsigned dst_alignment = kBlockBytes) {
+  const bool is_plain =
+      src.space == Space::Global || (dst.space == Space::Global && !atomic_mode(*call.core).is_on());
+  if (!is_plain || !layout.is_one_burst() || bytes == 0)
+    return transfer_any(call, pipe, dst, src, layout, bytes, dst_alignment);
+  DenseOperands<2> operands;
+  operands.add("dst", Access::Write, dst, bytes, dst_alignment);
+  operands.add("src", Access::Read, src, bytes);
+  issue_copy(call, pipe, operands.data());
 }
 
 // Without a value the bytes are left undefined.

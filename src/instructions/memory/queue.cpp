@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <memory_resource>
 
 #include "device/channel.h"
 #include "device/core.h"
@@ -23,20 +24,29 @@ QueueBuffer& record_of(const Buffer& buffer) {
 
 class Queue {
  public:
+  explicit Queue(std::pmr::memory_resource* memory) : records(memory), buffers(memory), queued(memory) {}
+
   const void* owner;
   bool retired;
   Space space;
   QueueRoute route;
-  int32_t depth;                   // 0 if tensors are handled in place, and never really queued.
-  std::list<QueueBuffer> records;  // Never shrinks: tensors and held waits point into it.
-  std::vector<QueueBuffer*> buffers;
-  std::vector<QueueBuffer*> queued;
+  int32_t depth;                        // 0 if tensors are handled in place, and never really queued.
+  std::pmr::list<QueueBuffer> records;  // Never shrinks: tensors and held waits point into it.
+  std::pmr::vector<QueueBuffer*> buffers;
+  std::pmr::vector<QueueBuffer*> queued;
   size_t next = 0;
 };
 
 namespace {
 
-using Queues = std::list<Queue>;
+// Each block makes its queues anew, and the heap would take longer over that than a few tiles do.
+struct Queues {
+  Queues() {}
+
+  std::byte room[4096];
+  std::pmr::monotonic_buffer_resource memory{room, sizeof room};
+  std::pmr::list<Queue> all{&memory};
+};
 
 Queue& initialised(const Call& call, Queue* queue) {
   if (queue == nullptr) [[unlikely]]
@@ -58,10 +68,16 @@ Queue* create_queue(const Call& call, const void* owner, Space space, QueueRoute
   Queues& queues = call.core->state<Queues>();
   // Kernels that reset their pipe in a loop would otherwise grow without bound.
   const auto old = std::ranges::find_if(
-      queues, [&](const Queue& q) { return q.retired && q.owner == owner && q.queued.empty(); });
-  Queue& queue = old != queues.end() ? *old : queues.emplace_back();
+      queues.all, [&](const Queue& q) { return q.retired && q.owner == owner && q.queued.empty(); });
+  Queue& queue = old != queues.all.end() ? *old : queues.all.emplace_back(&queues.memory);
   reclaim_buffers(call, &queue);
-  queue = {owner, false, space, route, depth, std::move(queue.records)};
+  queue.owner = owner;
+  queue.retired = false;
+  queue.space = space;
+  queue.route = route;
+  queue.depth = depth;
+  queue.buffers.clear();
+  queue.next = 0;
   return &queue;
 }
 
@@ -75,10 +91,10 @@ void add_buffer(const Call& call, Queue* queue, Slice slice) {
 }
 
 void retire_queues(const Call& call) {
-  for (Queue& queue : call.core->state<Queues>()) queue.retired = true;
+  for (Queue& queue : call.core->state<Queues>().all) queue.retired = true;
 }
 
-const Buffer& allocate_buffer(const Call& call, Queue* queue) {
+__attribute__((flatten)) const Buffer& allocate_buffer(const Call& call, Queue* queue) {
   const auto& buffers = initialised(call, queue).buffers;
   for (size_t tries = 0; tries < buffers.size(); ++tries) {
     QueueBuffer& buffer = *buffers[queue->next];
@@ -93,14 +109,14 @@ const Buffer& allocate_buffer(const Call& call, Queue* queue) {
                buffers.size());
 }
 
-void free_buffer(const Call& call, Queue* queue, const Buffer* buffer) {
+__attribute__((flatten)) void free_buffer(const Call& call, Queue* queue, const Buffer* buffer) {
   const Pipe consumer = initialised(call, queue).route.consumer;
   if (!require_allocated(call, buffer)) return;
   record_of(*buffer).released = true;
   record_of(*buffer).emptied.signal(call, consumer);
 }
 
-bool enqueue(const Call& call, Queue* queue, const Buffer* buffer, Pipe producer) {
+__attribute__((flatten)) bool enqueue(const Call& call, Queue* queue, const Buffer* buffer, Pipe producer) {
   auto& queued = initialised(call, queue).queued;
   if (!require_allocated(call, buffer)) return false;
   const bool has_room = queue->depth == 0 || std::ssize(queued) < queue->depth;
@@ -112,7 +128,8 @@ bool enqueue(const Call& call, Queue* queue, const Buffer* buffer, Pipe producer
   return has_room;
 }
 
-const Buffer& dequeue(const Call& call, Queue* queue, Pipe consumer, const Buffer* buffer) {
+__attribute__((flatten)) const Buffer& dequeue(const Call& call, Queue* queue, Pipe consumer,
+                                               const Buffer* buffer) {
   auto& queued = initialised(call, queue).queued;
   const auto entry = buffer ? std::ranges::find(queued, buffer) : queued.begin();
   if (entry == queued.end()) {

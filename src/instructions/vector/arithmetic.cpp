@@ -28,7 +28,7 @@ void elementwise(const Call& call, Op op, const Coverage& coverage, const Vector
   const Repeats repeats = resolve(call, coverage, bits_of(type));
   if (repeats.is_empty() || !has_valid_shift(call, op, b)) return;
 
-  const ControlRegister control = control_register(call);
+  const ControlRegister control = vector_registers(call).control;
   const Overflow overflow = control.arithmetic_overflow(type);
   if (arity_of(op) < 3 && real_type_of(a.type) == real_type_of(destination.type))
     return issue_loop(call, repeats, arithmetic_loop(op, type, overflow), destination, a, b);

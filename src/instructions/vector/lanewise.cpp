@@ -13,53 +13,49 @@ using Kind = VectorArgument::Kind;
 // Between dense operands, a loop that runs forwards then never overwrites what it has yet to read.
 bool trails(Extent written, Extent read) { return written.begin <= read.begin && written.end <= read.end; }
 
-// Fills in only what a dense operand needs. False if the argument is not a dense tensor in UB.
-bool describe_dense(Operand& operand, const char* role, Access access, const VectorArgument& tensor,
-                    const Repeats& repeats) {
-  const unsigned bits = bits_of(tensor.type);
-  const bool has_no_gaps =
-      tensor.strides.block == 1 &&
-      (repeats.times == 1 || tensor.strides.repeat * 8 * kBlockBytes == repeats.lanes * bits);
-  operand.role = role;
-  operand.access = access;
-  operand.alignment = kBlockBytes;
-  operand.region = tensor.region;
-  operand.footprint.run = operand.footprint.length = ceil_div(repeats.count * bits, 8u);
-  operand.footprint.offsets = nullptr;
-  operand.footprint.loop_count = operand.footprint.lane_bytes = 0;
-  return tensor.kind == Kind::Tensor && tensor.region.space == Space::UB &&
-         (repeats.is_contiguous || has_no_gaps);
+// Whether the argument is a tensor in UB whose lanes follow each other without gaps.
+bool is_dense(const VectorArgument& tensor, const Repeats& repeats) {
+  if (tensor.kind != Kind::Tensor || tensor.region.space != Space::UB) return false;
+  return repeats.is_contiguous ||
+         (tensor.strides.block == 1 && (repeats.times == 1 || tensor.strides.repeat * 8 * kBlockBytes ==
+                                                                  repeats.lanes * bits_of(tensor.type)));
 }
 
-// Runs the loop at once, with nothing copied for later. False if the general way must be taken.
+// Issues the loop with nothing copied for a stalled pipe. False if the general way must be taken.
 bool issue_dense(const Call& call, const Repeats& repeats, const Loop& loop,
                  const VectorArgument& destination, const VectorArgument* const (&sources)[2],
                  const char* const (&roles)[2]) {
-  union Unset {
-    Unset() {}
-    Operand operands[3];
-  } all;
-  if (repeats.is_masked || !loop || call.core->pipes().is_stalled(Pipe::V) ||
-      !describe_dense(all.operands[0], "dst", Access::Write, destination, repeats))
+  Core& core = *call.core;
+  if (repeats.is_masked || !loop || core.pipes().any_stalled() || !is_dense(destination, repeats))
     return false;
-  const auto extent = [&](unsigned i) {
-    return Extent{all.operands[i].data(), all.operands[i].data() + all.operands[i].footprint.length};
+  DenseOperands<3> operands;
+  const auto add = [&](const char* role, Access access, const VectorArgument& tensor) {
+    return operands.add(role, access, tensor.region, ceil_div(repeats.count * bits_of(tensor.type), 8U));
   };
-  unsigned count = 1;
+  const Extent written = add("dst", Access::Write, destination);
   for (unsigned i = 0; i < 2; ++i) {
     const VectorArgument& source = *sources[i];
     if (source.kind == Kind::Absent || source.kind == Kind::Immediate) continue;
-    if (!describe_dense(all.operands[count], roles[i], Access::Read, source, repeats) ||
-        (extent(0).overlaps(extent(count)) && !trails(extent(0), extent(count))))
-      return false;
-    ++count;
+    if (!is_dense(source, repeats)) return false;
+    const Extent read = add(roles[i], Access::Read, source);
+    if (written.overlaps(read) && !trails(written, read)) return false;
   }
-  if (!call.core->admit({call, Pipe::V, repeats.count, all.operands, count})) return true;
+  const Instruction instruction{call, Pipe::V, repeats.count, operands.data(), operands.size()};
+  if (!core.observe(instruction)) return true;
+  const bool is_deferred =
+      bits_of(destination.type) >= 8 && core.deferred_copies().is_worth_deferring(operands.data()->footprint);
+  is_deferred ? core.deferred_copies().prepare(instruction) : core.prepare(instruction);
+
   const auto source = [&](unsigned i, unsigned operand) {
-    return sources[i]->kind == Kind::Tensor ? Source(all.operands[operand].data())
+    return sources[i]->kind == Kind::Tensor ? Source(operands.data()[operand].data())
                                             : scalar(&sources[i]->immediate);
   };
-  loop(repeats.count, all.operands[0].data(), source(0, 1), source(1, count - 1));
+  const Source inputs[3] = {source(0, 1), source(1, operands.size() - 1)};
+  if (is_deferred) {
+    core.deferred_copies().defer_loop(loop, repeats.count, written, inputs);
+  } else {
+    loop.run(repeats.count, written.begin, inputs);
+  }
   return true;
 }
 
