@@ -15,6 +15,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 add_link_options(-fuse-ld=lld LINKER:--as-needed)
 include("${CMAKE_CURRENT_LIST_DIR}/standard_library.cmake")
 if(BELAY_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1")
   add_compile_options(-fsanitize=${BELAY_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${BELAY_SANITIZE})
 endif()

@@ -54,14 +54,15 @@ Fault fault_in(const Call& call, Rule rule, Severity severity, fmt::string_view 
                fmt::format_args args);
 
 template <class... Args>
-void report(const Call& call, Rule rule, Severity severity, fmt::format_string<Args...> format,
-            Args&&... args) {
+__attribute__((cold, noinline)) void report(const Call& call, Rule rule, Severity severity,
+                                            fmt::format_string<Args...> format, Args&&... args) {
   report(*call.core, fault_in(call, rule, severity, format.get(), fmt::make_format_args(args...)));
 }
 
 template <class... Args>
-[[noreturn]] void abort_launch(const Call& call, Rule rule, fmt::format_string<Args...> format,
-                               Args&&... args) {
+[[noreturn]] __attribute__((cold, noinline)) void abort_launch(const Call& call, Rule rule,
+                                                               fmt::format_string<Args...> format,
+                                                               Args&&... args) {
   abort_launch(*call.core,
                fault_in(call, rule, Severity::Error, format.get(), fmt::make_format_args(args...)));
 }

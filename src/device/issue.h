@@ -47,7 +47,9 @@ class DenseOperands {
     added.role = role;
     added.access = access;
     added.alignment = region.space == Space::Global ? 1 : local_alignment;
-    added.region = region;
+    // The caller has just stored these one by one, and a wider load would have to wait for the stores.
+    const volatile Region& given = region;
+    added.region = {given.data, {given.bounds.begin, given.bounds.end}, given.buffer, given.space};
     added.footprint.run = added.footprint.length = bytes;
     added.footprint.offsets = nullptr;
     added.footprint.loop_count = added.footprint.lane_bytes = 0;

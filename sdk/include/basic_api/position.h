@@ -70,7 +70,20 @@ constexpr Space space_of(AscendC::Hardware hardware) {
   return hardware == AscendC::Hardware::GM ? Space::Global
                                            : static_cast<Space>(static_cast<int>(hardware) - 1);
 }
-constexpr Space space_of(AscendC::TPosition position) { return space_of(AscendC::GetPhyType(position)); }
+// Every use of a tensor asks this, and a table costs less than a jump, both to compile and to run.
+struct SpacesOfPositions {
+  constexpr SpacesOfPositions() {
+    for (int i = 0; i < kCount; ++i) spaces[i] = space_of(AscendC::GetPhyType(AscendC::TPosition(i)));
+  }
+
+  static constexpr int kCount = 32;
+  Space spaces[kCount] = {};
+};
+inline constexpr SpacesOfPositions kSpacesOfPositions;
+
+constexpr Space space_of(AscendC::TPosition position) {
+  return kSpacesOfPositions.spaces[static_cast<int>(position) % SpacesOfPositions::kCount];
+}
 
 // The position that a tensor reports when only its memory was named.
 constexpr AscendC::TPosition position_of(Space space) {
