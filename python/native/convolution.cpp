@@ -9,7 +9,6 @@
 #include "belay/operator/executor.h"
 #include "device.h"
 #include "host_views.h"
-#include "support/error.h"
 #include "tensor_views.h"
 #include "torch_npu/csrc/core/npu/NPUFormat.h"
 
@@ -39,12 +38,7 @@ std::optional<at::Tensor> convolve_on_cube(const at::Tensor& input, const at::Te
   const at::Tensor output = at_npu::native::empty_with_format(sizes_of(call.outputs.tensors[0]),
                                                               input.options(), ACL_FORMAT_NDC1HWC0);
   call.outputs.tensors[0] = view_of(output);
-  CallPlan plan;
-  try {
-    plan = plan_call(*conv3d, call);
-  } catch (const Error&) {
-    return std::nullopt;  // Its rows do not fit in L1.
-  }
+  CallPlan plan = plan_call(*conv3d, call);
   submit_call(std::move(plan), std::move(call), current_stream(input.device().index()).handle());
   return npu_format_cast(output, ACL_FORMAT_NCDHW);
 }

@@ -61,6 +61,26 @@ c10::DataPtr PrivateStorage::unpack() const {
   return logical;
 }
 
+bool try_change_format(const at::Tensor& source, const at::Tensor& destination) {
+  const auto is_dense = [](const at::Tensor& tensor) {
+    return tensor.has_storage() && tensor.is_contiguous() && !tensor.is_conj() && !tensor.is_neg();
+  };
+  if (source.dtype() != destination.dtype() || source.sizes() != destination.sizes() || source.numel() == 0 ||
+      !is_dense(source) || !is_dense(destination))
+    return false;
+  const PrivateStorage* from = private_storage(source.storage());
+  PrivateStorage* to = private_storage(destination.storage());
+  if (from == nullptr && to != nullptr && to->is_whole(destination)) {
+    to->pack(source.const_data_ptr());
+    return true;
+  }
+  if (to == nullptr && from != nullptr && from->is_whole(source)) {
+    from->layout().unpack(from->data(), destination.mutable_data_ptr());
+    return true;
+  }
+  return false;
+}
+
 }  // namespace belay::npu
 
 namespace at_npu::native {

@@ -28,4 +28,7 @@ inline PrivateStorage* private_storage(const c10::Storage& storage) {
   return storage.resizable() ? nullptr : dynamic_cast<PrivateStorage*>(storage.unsafeGetStorageImpl());
 }
 
+// Copies straight between a whole tiled tensor and a dense one like it. False if they are any other pair.
+bool try_change_format(const at::Tensor& source, const at::Tensor& destination);
+
 }  // namespace belay::npu

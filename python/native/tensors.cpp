@@ -16,6 +16,7 @@
 #include "builtins.h"
 #include "capture.h"
 #include "device.h"
+#include "formats.h"
 #include "host_views.h"
 
 namespace belay::npu {
@@ -57,7 +58,7 @@ at::Tensor copy_from(const at::Tensor& source, const at::Tensor& destination, bo
   for (const at::Tensor* tensor : {&source, &destination}) {
     if (tensor->is_privateuseone()) catch_up(tensor->device().index());
   }
-  if (try_cast(source, destination)) return destination;
+  if (try_cast(source, destination) || try_change_format(source, destination)) return destination;
   HostViews views(device);
   const c10::impl::ExcludeDispatchKeyGuard untracked(c10::autograd_dispatch_keyset_with_ADInplaceOrView);
   views.view(destination, true).copy_(views.view(source, false));
