@@ -13,6 +13,16 @@ function(belay_compile_as_kernel target arch core)
   target_compile_options(${target} PRIVATE -gline-tables-only -Wno-c++11-narrowing)
 endfunction()
 
+# Has TARGET's SIMT functions compiled into loops, as bisheng does. Otherwise their threads run on fibers.
+function(belay_use_passes target)
+  set(plugin "${BELAY_TOOLKIT_DIR}/lib64/libbelay_passes.so")
+  target_compile_options(${target} PRIVATE "-fpass-plugin=${plugin}")
+  get_target_property(sources ${target} SOURCES)
+  set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS belay_passes)
+  # ccache does not know that the object depends on it.
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER env "CCACHE_EXTRAFILES=${plugin}" ${CMAKE_CXX_COMPILER_LAUNCHER})
+endfunction()
+
 # A program that the default build leaves out, from the sources that match SOURCES or else `default_sources`.
 function(belay_add_program target default_sources)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "ARCH;CORE" "SOURCES")

@@ -6,6 +6,7 @@ dependencies:
   - compiler-rt=22
   - lld=22
   - llvm-tools=22
+  - llvmdev=22
   # The oldest C++ library that hosts link with: Belay must ask no newer symbol of it.
   - libstdcxx-devel_linux-64=12
   - libgcc-devel_linux-64=12

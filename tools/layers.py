@@ -10,6 +10,7 @@ BELOW: dict[str, list[str]] = {
     "device": ["numerics"],
     "instructions": ["device"],
     "routines": ["instructions"],
+    "passes": ["instructions"],
     "check": ["device"],
     "trace": ["device"],
     "runtime": ["check", "trace"],

@@ -22,6 +22,7 @@ requirements:
     - clangxx 22.*
     - lld 22.*
     - llvm-tools 22.*
+    - llvmdev 22.*
     - libstdcxx-devel_${{ target_platform }} 12.*
     - libgcc-devel_${{ target_platform }} 12.*
     - sysroot_${{ target_platform }} 2.28.*

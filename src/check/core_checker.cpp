@@ -152,7 +152,7 @@ bool CoreChecker::on_instruction(const Instruction& instruction) {
   shadow_->pipe_races.check_instruction(instruction, touches);
   definedness_->follow(instruction, touches, shadow_->rules);
   shadow_->padded_rows.follow(instruction, touches);
-  if (!has_peers_ || instruction.pipe == Pipe::V) return true;
+  if (!has_peers_) return true;
   for (const Touch& touch : touches) {
     if (touch.is_global) {
       shadow_->global_accesses.add_instruction(instruction, touch);

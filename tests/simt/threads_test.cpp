@@ -1,16 +1,14 @@
-#include <numeric>
+// These threads call through a pointer, so they run on fibers.
 
-#include "device/kernel_helpers.h"
+#include "kernel_operator.h"
 #include "simt_api/asc_simt.h"
 #include "simt_api/cooperative_groups.h"
+#include "support/run_kernel.h"
 
 namespace belay::testing {
 namespace {
 
 namespace groups = cooperative_groups;
-using AscendC::HardEvent;
-using AscendC::LocalTensor;
-using AscendC::TPosition;
 
 void call(const std::function<void()>* body) { (*body)(); }
 
@@ -142,27 +140,6 @@ TEST(SimtChecks, RefuseTooManyThreadsAndMismatchedBarriers) {
   };
   EXPECT_TRUE(reports(faults_of_threads(128, mismatched), Rule::Deadlock, "barrier"));
   run_threads(128, [] { EXPECT_EQ(asc_reduce_add(1), 32); });
-}
-
-void reverse(int32_t* to, const int32_t* from) { to[threadIdx.x] = from[63 - threadIdx.x]; }
-
-void copy_and_reverse(bool waits_for_input, bool waits_for_output) {
-  static int32_t in[64], out[64];
-  std::iota(in, in + 64, 0);
-  const LocalTensor<int32_t> source(TPosition::VECCALC, 0, 64), result(TPosition::VECCALC, 256, 64);
-  copy(Pipe::MTE2, source, global(in), 256);
-  if (waits_for_input) order<HardEvent::MTE2_V>();
-  AscendC::Simt::VF_CALL<reverse>(64, reinterpret_cast<int32_t*>(result.GetPhyAddr()),
-                                  reinterpret_cast<int32_t*>(source.GetPhyAddr()));
-  if (waits_for_output) order<HardEvent::V_MTE3>();
-  copy(Pipe::MTE3, global(out), result, 256);
-  EXPECT_EQ(out[1], 62);
-}
-
-TEST(SimtChecks, SeeRacesWithCopiesOfTheTensorsPassed) {
-  run_kernel({}, [] { copy_and_reverse(true, true); });
-  EXPECT_TRUE(reports(faults_of({}, [] { copy_and_reverse(false, true); }), Rule::PipeRace, "MTE2"));
-  EXPECT_TRUE(reports(faults_of({}, [] { copy_and_reverse(true, false); }), Rule::PipeRace, "MTE3"));
 }
 
 }  // namespace

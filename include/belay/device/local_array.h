@@ -5,13 +5,19 @@
 
 namespace belay {
 
+// The compiler's plugin knows these by name, and calls them once for a whole block of SIMT threads.
+extern "C" {
+BELAY_DISTINCT_CALL std::byte* belay_static_array(Space space, const void* key, uint64_t bytes);
+BELAY_DISTINCT_CALL std::byte* belay_dynamic_array();
+}
+
 // What `__ubuf__ T name[N]` is bound to. The lambda's type stands for the declaration.
 template <Space kSpace, class Declaration>
 struct StaticArray {
   template <class Array>
   BELAY_API operator Array&() const {
     static char key;
-    return *reinterpret_cast<Array*>(reserve_static("a static array", kSpace, &key, sizeof(Array)));
+    return *reinterpret_cast<Array*>(belay_static_array(kSpace, &key, sizeof(Array)));
   }
 };
 template <Space kSpace, class Declaration>
@@ -23,7 +29,7 @@ StaticArray<kSpace, Declaration> static_array(Declaration) {
 struct DynamicArray {
   template <class Array>
   BELAY_API operator Array&() const {
-    return *reinterpret_cast<Array*>(dynamic_ub("an extern __ubuf__ array"));
+    return *reinterpret_cast<Array*>(belay_dynamic_array());
   }
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "belay/device/local_array.h"
+#include "belay/device/run_copy.h"
 #include "belay/runtime/launch.h"
 
 namespace belay {
@@ -79,20 +80,13 @@ struct CubeHalf {
 };
 KernelEntry find_cube_entry(const CubeHalf* first, const CubeHalf* last, const CubeHalf& wanted);
 
-// Each core, or each thread of a SIMT kernel, gets its own copy of the arguments, which the kernel may
-// change.
 template <class Body>
 void run_body(const void* arguments) {
-  const auto run = [arguments] {
-    alignas(Body) unsigned char copy[sizeof(Body)];
-    __builtin_memcpy(copy, arguments, sizeof(Body));
-    (*reinterpret_cast<Body*>(copy))();
-  };
 #ifdef BELAY_SIMT
   const Call call("a SIMT kernel");
-  simt::run_threads(call, simt::launched_threads(call), run);
+  simt::run_threads<Body>(call, simt::launched_threads(call), arguments);
 #else
-  run();
+  run_copy<Body>(arguments);
 #endif
 }
 

@@ -14,9 +14,9 @@ BELAY_API void asc_vf_call(Args&&... args) {
 
 // Runs a SIMT function on each of a block of threads.
 template <auto funcPtr, class... Args>
-BELAY_API void asc_vf_call(dim3 threadNums, Args&&... args) {
-  belay::simt::run_threads("asc_vf_call", threadNums, [&] { funcPtr(args...); },
-                           {belay::simt::pointer_in(args)...});
+BELAY_API void asc_vf_call(dim3 threadNums, Args... args) {
+  auto body = [args...]() mutable { funcPtr(args...); };
+  belay::simt::run_threads<decltype(body)>("asc_vf_call", threadNums, &body);
 }
 
 namespace AscendC {

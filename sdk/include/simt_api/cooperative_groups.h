@@ -24,7 +24,8 @@ class Group {
   unsigned long long meta_group_size() const { return meta_size_; }
 
   BELAY_API void sync(Place place = {}) const {
-    run_ ? void(meet_group("sync", run_)) : void(meet_warp(0, place));
+    if (run_ == kMostThreads) return asc_syncthreads();
+    run_ ? meet_group(run_) : meet_warp(0, place);
   }
 
   unsigned ballot(int predicate, Place place = {}) const {
@@ -32,7 +33,7 @@ class Group {
   }
   int any(int predicate, Place place = {}) const {
     if (run_ == 0) return ballot(predicate, place) != 0;
-    const uint64_t* votes = meet_group("any", run_, predicate);
+    const uint64_t* votes = meet_group(run_, predicate);
     for (uint32_t rank = 0; rank < size(); ++rank) predicate |= votes[rank] != 0;
     return predicate != 0;
   }
@@ -41,7 +42,7 @@ class Group {
   template <class T>
   T shfl(T var, int src_rank, Place place = {}) const {
     const uint32_t rank = src_rank % size();
-    if (run_ != 0) return from_raw_bits<T>(meet_group("shfl", run_, raw_bits(var))[rank]);
+    if (run_ != 0) return from_raw_bits<T>(meet_group(run_, raw_bits(var))[rank]);
     return asc_shfl(var, nth_lane(members_, rank), kWarpSize, place);
   }
   template <class T>

@@ -28,9 +28,9 @@ template <class T>
 void asc_stwt(T* address, belay::simt::Plain<T> val) {
   *address = val;
 }
-inline void asc_dcci_single(void* dst) { belay::simt::poll(dst); }
-inline void asc_dcci_entire(void* dst) { belay::simt::poll(dst); }
-inline void asc_nop() { belay::simt::poll(nullptr); }
+inline void asc_dcci_single(void* dst) { belay::simt::belay_simt_poll(dst); }
+inline void asc_dcci_entire(void* dst) { belay::simt::belay_simt_poll(dst); }
+inline void asc_nop() { belay::simt::belay_simt_poll(nullptr); }
 
 inline unsigned __isUbuf(const void* ptr) {
   return static_cast<uint64_t>(static_cast<const std::byte*>(ptr) - belay::this_core.local_base) <

@@ -9,7 +9,7 @@
 #define BELAY_WARP_FUNCTIONS(ballot, active_mask, any, all, shfl, shfl_up, shfl_down, shfl_xor, add, max, \
                              min)                                                                         \
   inline uint32_t ballot(int32_t predicate, belay::simt::Place place = {}) {                              \
-    return belay::simt::meet_warp(predicate, place).nonzero;                                              \
+    return *belay::simt::meet_warp<belay::simt::count_votes>(predicate, place);                           \
   }                                                                                                       \
   inline uint32_t active_mask(belay::simt::Place place = {}) { return ballot(1, place); }                 \
   inline int32_t any(int32_t predicate, belay::simt::Place place = {}) {                                  \
@@ -40,15 +40,15 @@
   }                                                                                                       \
   template <class T>                                                                                      \
   T add(T val, belay::simt::Place place = {}) {                                                           \
-    return belay::simt::reduce_warp(val, [](T a, T b) -> T { return a + b; }, place);                     \
+    return belay::simt::reduce_warp<T, belay::simt::sum_of<T>>(val, place);                               \
   }                                                                                                       \
   template <class T>                                                                                      \
   T max(T val, belay::simt::Place place = {}) {                                                           \
-    return belay::simt::reduce_warp(val, belay::simt::larger<T>, place);                                  \
+    return belay::simt::reduce_warp<T, belay::simt::larger<T>>(val, place);                               \
   }                                                                                                       \
   template <class T>                                                                                      \
   T min(T val, belay::simt::Place place = {}) {                                                           \
-    return belay::simt::reduce_warp(val, belay::simt::smaller<T>, place);                                 \
+    return belay::simt::reduce_warp<T, belay::simt::smaller<T>>(val, place);                              \
   }
 
 BELAY_WARP_FUNCTIONS(asc_ballot, asc_activemask, asc_any, asc_all, asc_shfl, asc_shfl_up, asc_shfl_down,

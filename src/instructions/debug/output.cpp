@@ -46,7 +46,7 @@ void say(Core& core, std::string_view text) {
   if (text.empty()) return;
   // What SIMT threads print has no heading.
   const std::string heading =
-      is_open || simt::running_block != nullptr
+      is_open || simt::exchange != nullptr
           ? ""
           : fmt::format("[{} Block {}/{}] ", is_cube ? "AIC" : "AIV", core.block_index(), cores);
   is_open = text.back() != '\n';

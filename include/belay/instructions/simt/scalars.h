@@ -84,10 +84,18 @@ Plain<T> update_atomically(T* address, Update update) {
   auto* const place = const_cast<Plain<T>*>(address);
   Plain<T> before, after;
   __atomic_load(place, &before, __ATOMIC_RELAXED);
-  do {
+  // No other host thread reaches this core's UB.
+  if (reinterpret_cast<uintptr_t>(place) - reinterpret_cast<uintptr_t>(this_core.local_base) <
+      kLocalWindowBytes) {
     after = update(before);
-  } while (!__atomic_compare_exchange(place, &before, &after, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
-  if (may_watch && std::is_integral_v<T> && raw_bits(after) == raw_bits(before)) poll(address);
+    __atomic_store(place, &after, __ATOMIC_RELAXED);
+  } else {
+    do {
+      after = update(before);
+    } while (!__atomic_compare_exchange(place, &before, &after, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
+  }
+  if (may_watch && std::is_integral_v<T> && raw_bits(after) == raw_bits(before))
+    belay_simt_poll_atomic(address);
   return before;
 }
 

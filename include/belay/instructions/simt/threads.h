@@ -1,13 +1,11 @@
 #pragma once
 
-// A core's block of SIMT threads. They run one after another as a plain inlined loop, until one has to wait
-// for another. Only then do those that have not started get fibers.
-
-#include <initializer_list>
+// A core's block of SIMT threads. The compiler's plugin turns their function into loops over threads, as
+// steps.h describes. Where it cannot, each thread runs the function as it is written, on a fiber.
 
 #include "belay/device/call.h"
+#include "belay/device/run_copy.h"
 #include "belay/device/this_core.h"
-#include "belay/support/function_ref.h"
 
 namespace belay::simt {
 
@@ -21,59 +19,29 @@ inline uint32_t thread_count() { return blockDim.x * blockDim.y * blockDim.z; }
 inline uint32_t thread_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 inline uint32_t lane() { return thread_rank() % kWarpSize; }
 
-class Team;
+// What threads hand each other when they meet, by rank.
+struct Exchange {
+  uint64_t brought[kMostThreads];
+  uint64_t met[kMostThreads];         // What was brought to the latest meeting. Poison for absent lanes.
+  uint32_t group_size[kMostThreads];  // Of the group that the thread waits for.
+};
+// That of the block which the calling core is running, or null.
+extern __thread Exchange* exchange;
 
-// Lives while the threads run.
-struct ThreadBlock {
-  // `arguments` are the pointers that the threads are given, from which observers learn what they touch.
-  // Ends the launch if the card could not run so many threads.
-  ThreadBlock(const Call& call, Dim3 shape, FunctionRef<void()> body,
-              std::initializer_list<const volatile void*> arguments);
-  ThreadBlock(const ThreadBlock&) = delete;
-  ThreadBlock& operator=(const ThreadBlock&) = delete;
-
-  // Runs the threads that have not finished.
-  void finish();
-
-  Call call;
-  FunctionRef<void()> body;
-  Team* team = nullptr;  // Null until a thread waits.
+// Whom a thread waits for at a stop.
+enum class Wait : uint32_t {
+  None,      // It only lets the others catch up.
+  Warp,      // The lanes of its warp that may still come to this stop.
+  Group,     // The unfinished threads of its aligned group.
+  Block,     // All unfinished threads.
+  Poll,      // Whoever writes the memory that it watches.
+  Function,  // The library, to compute one of kBatchedFunctions.
 };
 
-// The block whose threads the calling core is running, or null.
-extern __thread ThreadBlock* running_block;
+// Turns the values of a warp's lanes, of which `present` has a bit for each, into one: the first.
+using Combine = void (*)(uint64_t* values, uint32_t present);
 
-template <class Body>
-BELAY_API void run_threads(const Call& call, Dim3 shape, const Body& body,
-                           std::initializer_list<const volatile void*> arguments = {}) {
-  ThreadBlock block(call, shape, body, arguments);
-  for (uint32_t z = 0; z < shape.z; ++z) {
-    for (uint32_t y = 0; y < shape.y; ++y) {
-      threadIdx = {0, y, z};
-      for (uint32_t x = 0; x < shape.x; ++x) {
-        threadIdx.x = x;
-        body();
-        if (block.team != nullptr) return block.finish();
-      }
-    }
-  }
-  block.finish();
-}
-
-template <class T>
-const volatile void* pointer_in(const T& argument) {
-  if constexpr (std::is_convertible_v<T, const volatile void*>) {
-    return argument;
-  } else {
-    return nullptr;
-  }
-}
-
-// The shape that a SIMT kernel was launched with.
-Dim3 launched_threads(const Call& call);
-
-// A place in the user's source. Unlike an address it survives the compiler's copying of code, so it tells
-// which of a warp's threads have reached the same operation.
+// A place in the user's source. It tells threads on fibers which of them have reached the same operation.
 struct Place {
   constexpr Place(uint32_t line = __builtin_LINE(), uint32_t column = __builtin_COLUMN())
       : order(line << 12 | column) {}
@@ -81,20 +49,41 @@ struct Place {
   uint32_t order;
 };
 
-// What the threads of a warp that met at one place brought. Valid until the calling thread next waits.
-struct Meeting {
-  uint32_t present;  // A bit for each lane.
-  uint32_t nonzero;
-  uint64_t values[kWarpSize];  // Poison for those absent.
-};
-Meeting& meet_warp(uint64_t value, Place place);
+using ThreadFunction = void (*)(const void* closure);
 
-// Waits for the other unfinished threads of the caller's aligned group of `size`, a multiple of the warp
-// size, and returns the group's values.
-const uint64_t* meet_group(const Call& call, uint32_t size, uint64_t value = 0);
-
+// The plugin knows these by name, and replaces them.
+extern "C" {
+// Ends the launch if the card could not run so many threads.
+void belay_simt_run_threads(const Call& call, const Dim3& shape, ThreadFunction thread, const void* closure,
+                            size_t closure_bytes);
+void belay_simt_wait(Wait wait, uint32_t place, Combine combine);
 // The calling thread, or core, may be watching `address` for another's write. If it goes on, others get a
-// turn.
-void poll(const volatile void* address);
+// turn. The second is for atomics that changed nothing.
+void belay_simt_poll(const volatile void* address);
+void belay_simt_poll_atomic(const volatile void* address);
+}
+
+template <class Body>
+BELAY_API void run_threads(const Call& call, Dim3 shape, const void* body) {
+  belay_simt_run_threads(call, shape, &run_copy<Body>, body, sizeof(Body));
+}
+
+// The shape that a SIMT kernel was launched with.
+Dim3 launched_threads(const Call& call);
+
+// These return what the warp or the group brought, which is valid until the calling thread next waits.
+template <Combine combine = nullptr>
+const uint64_t* meet_warp(uint64_t value, Place place) {
+  exchange->brought[thread_rank()] = value;
+  belay_simt_wait(Wait::Warp, place.order, combine);
+  return exchange->met + (thread_rank() & -kWarpSize);
+}
+// `size` is a multiple of the warp size.
+inline const uint64_t* meet_group(uint32_t size, uint64_t value = 0) {
+  exchange->brought[thread_rank()] = value;
+  exchange->group_size[thread_rank()] = size;
+  belay_simt_wait(Wait::Group, 0, nullptr);
+  return exchange->met + (thread_rank() & -size);
+}
 
 }  // namespace belay::simt

@@ -10,34 +10,39 @@ namespace belay::simt {
 // The value in lane `source`, or the caller's own if that is not one of the `count` lanes from `first` on.
 template <class T>
 T shuffle(T value, int64_t source, uint32_t first, uint32_t count, Place place) {
-  const Meeting& met = meet_warp(raw_bits(value), place);
+  const uint64_t* const values = meet_warp(raw_bits(value), place);
   const bool is_inside = first <= source && source < first + count && source < kWarpSize;
-  return is_inside ? from_raw_bits<T>(met.values[source]) : value;
+  return from_raw_bits<T>(values[is_inside ? static_cast<uint32_t>(source) : lane()]);
 }
 
 // The first lane of the caller's group of `width` lanes.
 inline uint32_t first_lane(uint32_t width) { return lane() & -width; }
 
 // Combines the values of the lanes present, neighbours first.
-template <class T, class Combine>
-T reduce_warp(T value, Combine combine, Place place) {
-  Meeting& met = meet_warp(raw_bits(value), place);
-  // The first thread to go on does it for all, and leaves the result in lane 0.
-  const uint32_t leader = __builtin_ctz(met.present);
-  if (lane() == leader) {
-    uint32_t present = met.present;
-    for (uint32_t step = 1; step < kWarpSize; step *= 2) {
-      for (uint32_t low = 0, high = step; low < kWarpSize; low += 2 * step, high += 2 * step) {
-        if ((present >> high & 1) == 0) continue;
-        const T other = from_raw_bits<T>(met.values[high]);
-        met.values[low] =
-            raw_bits<T>(present >> low & 1 ? combine(from_raw_bits<T>(met.values[low]), other) : other);
-        present |= 1U << low;
-      }
+template <class T, T (*combine)(T, T)>
+void reduce_lanes(uint64_t* values, uint32_t present) {
+  for (uint32_t step = 1; step < kWarpSize; step *= 2) {
+    for (uint32_t low = 0, high = step; low < kWarpSize; low += 2 * step, high += 2 * step) {
+      if ((present >> high & 1) == 0) continue;
+      const T other = from_raw_bits<T>(values[high]);
+      values[low] = raw_bits<T>(present >> low & 1 ? combine(from_raw_bits<T>(values[low]), other) : other);
+      present |= 1U << low;
     }
   }
-  return from_raw_bits<T>(met.values[0]);
 }
+
+template <class T, T (*combine)(T, T)>
+T reduce_warp(T value, Place place) {
+  return from_raw_bits<T>(*meet_warp<reduce_lanes<T, combine>>(raw_bits(value), place));
+}
+
+template <class T>
+T sum_of(T a, T b) {
+  return a + b;
+}
+
+// Gives a bit for each lane present whose value is not zero.
+void count_votes(uint64_t* values, uint32_t present);
 
 // The lane of the `rank`th member.
 inline uint32_t nth_lane(uint32_t members, uint32_t rank) {

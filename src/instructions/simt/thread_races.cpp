@@ -1,0 +1,130 @@
+#include "instructions/simt/thread_races.h"
+
+#include <bit>
+#include <numeric>
+
+#include "device/core.h"
+#include "device/global_memory.h"
+
+namespace belay::simt {
+namespace {
+
+constexpr uint64_t kLargestTable = 1 << 16;
+
+// Each thread reads just what it writes.
+bool is_in_place(const SiteHistory& writer, const SiteHistory& other) {
+  return writer.ascends && other.ascends && writer.bytes == other.bytes &&
+         writer.progressions == other.progressions;
+}
+
+}  // namespace
+
+std::string describe_bytes(const Core& core, Extent bytes, const std::byte* base) {
+  const std::byte* const ub = core.memory(Space::UB).begin;
+  const bool is_local = static_cast<uint64_t>(base - ub) < kLocalWindowBytes;
+  const auto allocation = find_allocation(base);
+  const std::byte* const origin = is_local ? ub : allocation ? allocation->extent.begin : nullptr;
+  return fmt::format("{}[{}, {})", is_local ? "UB" : "GM", bytes.begin - origin, bytes.end - origin);
+}
+
+void ThreadRaces::search(Core& core, std::span<SiteHistory* const> sites) {
+  if (!choose_suspects(sites)) return;
+  core_ = &core;
+  reported_.clear();
+  size_table();
+  for (size_t site = 0; site < suspects_.size(); ++site) follow(site);
+}
+
+// Most writes go through memory in order, and no other site comes near them. Those need no closer look.
+bool ThreadRaces::choose_suspects(std::span<SiteHistory* const> sites) {
+  suspects_.clear();
+  const auto may_race = [](const SiteHistory* writer, const SiteHistory* other) {
+    if (!writer->writes()) return false;
+    return writer == other ? !writer->ascends
+                           : writer->hull.overlaps(other->hull) && !is_in_place(*writer, *other);
+  };
+  for (const SiteHistory* site : sites) {
+    if (std::ranges::any_of(sites, [&](const SiteHistory* other) { return may_race(site, other); }))
+      suspects_.push_back(site);
+  }
+  const size_t writers = suspects_.size();
+  for (const SiteHistory* site : sites) {
+    const auto meets = [&](const SiteHistory* writer) { return may_race(writer, site); };
+    if (!site->writes() && std::ranges::any_of(std::span(suspects_).first(writers), meets))
+      suspects_.push_back(site);
+  }
+  return writers > 0;
+}
+
+// A unit is the largest piece of memory that no access splits.
+void ThreadRaces::size_table() {
+  uint64_t offsets = 0, written_bytes = 0;
+  for (const SiteHistory* site : suspects_) {
+    uint64_t entries = site->scattered.size();
+    offsets |=
+        std::reduce(site->scattered.begin(), site->scattered.end(), uint64_t{site->bytes}, std::bit_or());
+    for (const Progression& progression : site->progressions) {
+      offsets |= progression.first | progression.step;
+      entries += progression.count;
+    }
+    if (site->writes()) written_bytes += entries * site->bytes;
+  }
+  unit_shift_ = std::countr_zero(offsets);
+  table_.assign(std::min(kLargestTable, 2 * std::bit_ceil(written_bytes >> unit_shift_)), {});
+}
+
+void ThreadRaces::follow(uint16_t site) {
+  const SiteHistory& history = *suspects_[site];
+  const bool writes = history.writes();
+  const int shift = unit_shift_, table_bits = std::countr_zero(table_.size());
+  const uint64_t bytes = history.bytes, mask = table_.size() - 1;
+  history.for_each_entry([=, this, table = table_.data()](uint64_t first, uint32_t turn) {
+    for (uint64_t entry = first; entry < first + bytes; entry += uint64_t{1} << shift) {
+      const uint64_t unit = (entry & kAddressMask) >> shift;
+      // The upper bits keep rows that lie a power of two apart from displacing each other.
+      Written& written = table[(unit + (unit >> table_bits) * 0x9e3779b1) & mask];
+      bool by_several = false;
+      if (address_in(written.entry) == address_in(entry)) {
+        if (written.entry != entry) judge(site, entry, turn, written);
+        by_several = written.entry != entry || written.by_several;
+      }
+      if (writes) written = {entry, turn, site, by_several};
+    }
+  });
+}
+
+void ThreadRaces::judge(uint16_t site, uint64_t entry, uint32_t turn, const Written& other) {
+  const SiteHistory &mine = *suspects_[site], &theirs = *suspects_[other.site];
+  const bool is_one_warp = rank_in(entry) / kWarpSize == rank_in(other.entry) / kWarpSize;
+  const bool loses_updates = mine.access == Access::Update && theirs.access == Access::Update;
+  // A warp runs in step, so the order of its instructions holds. Its lanes often all store one result.
+  if (is_one_warp && (turn != other.turn || (mine.writes() && !(loses_updates && site == other.site))))
+    return;
+  // Threads that all store one value may each read it back.
+  if (mine.access == Access::Read && other.by_several) return;
+  const std::tuple key(site, other.site, is_one_warp);
+  if (std::ranges::find(reported_, key) != reported_.end()) return;
+  reported_.push_back(key);
+
+  std::byte* const address = address_in(entry);
+  Fault fault{Rule::ThreadRace, Severity::Error, mine.place};
+  fault.message = fmt::format(
+      "thread {} {} {} while thread {} may be writing it", rank_in(entry), mine.verb(),
+      describe_bytes(*core_, {address, address + (1 << unit_shift_)}, address), rank_in(other.entry));
+  if (site != other.site) fault.notes = {{theirs.place, "the other thread's write"}};
+  if (loses_updates) {
+    fault.advice = "One update may be lost: use asc_atomic_add or another atomic.";
+  } else if (mine.writes()) {
+    fault.severity = Severity::Warning;
+    fault.advice = "Either value may remain, which is harmless only if they are equal.";
+  } else if (is_one_warp) {
+    fault.severity = Severity::Warning;
+    fault.advice =
+        "The card runs a warp in step, and Belay does not: put asc_threadfence_block between them.";
+  } else {
+    fault.advice = "Put asc_syncthreads between them.";
+  }
+  report(*core_, fault);
+}
+
+}  // namespace belay::simt

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <tuple>
+
+#include "instructions/simt/site_history.h"
+
+namespace belay::simt {
+
+// Finds accesses by two threads of a block that no barrier separates.
+class ThreadRaces {
+ public:
+  // Reports the races among the histories.
+  void search(Core& core, std::span<SiteHistory* const> sites);
+
+ private:
+  // The latest write to one unit of memory.
+  struct Written {
+    uint64_t entry;
+    uint32_t turn;
+    uint16_t site;
+    bool by_several;
+  };
+
+  bool choose_suspects(std::span<SiteHistory* const> sites);
+  void size_table();
+  void follow(uint16_t site);
+  void judge(uint16_t site, uint64_t entry, uint32_t turn, const Written& other);
+
+  Core* core_ = nullptr;
+  std::vector<const SiteHistory*> suspects_;  // Those that write come first.
+  int unit_shift_ = 0;
+  std::vector<Written> table_;  // Indexed by address. A write displaces one that shares its index.
+  std::vector<std::tuple<uint16_t, uint16_t, bool>> reported_;
+};
+
+// "UB[0, 4)" or "GM[64, 68)". Global offsets count from the start of the allocation that holds `base`.
+std::string describe_bytes(const Core& core, Extent bytes, const std::byte* base);
+
+}  // namespace belay::simt

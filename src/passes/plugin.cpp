@@ -1,0 +1,165 @@
+// The passes that clang is given.
+
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "passes/accesses.h"
+
+namespace belay::passes {
+namespace {
+
+using namespace llvm;
+
+// The arguments of belay_simt_run_threads.
+constexpr unsigned kThreadArgument = 2, kClosureBytesArgument = 4;
+
+constexpr StringLiteral kRunProgram = "belay_simt_run_program";
+
+// Lays out constants as the structures of steps.h.
+class Tables {
+ public:
+  explicit Tables(Module& module) : module_(module) {}
+
+  Constant* word(uint64_t value) const { return IRBuilder<>(module_.getContext()).getInt64(value); }
+
+  Constant* table(ArrayRef<Constant*> fields) const {
+    Constant* const content = ConstantStruct::getAnon(module_.getContext(), fields);
+    return new GlobalVariable(module_, content->getType(), true, GlobalValue::PrivateLinkage, content,
+                              "simt");
+  }
+
+  template <class Words>
+  Constant* table_of(const std::vector<Words>& rows) const {
+    const ArrayRef words(reinterpret_cast<const uint64_t*>(rows.data()), rows.size() * sizeof(Words) / 8);
+    return table(ConstantDataArray::get(module_.getContext(), words));
+  }
+
+ private:
+  Module& module_;
+};
+
+void verify(const Function& step) {
+  if (verifyFunction(step, &errs())) reportFatalInternalError("Belay miscompiled a SIMT function");
+}
+
+// Gives null for a thread that must run as it is written.
+Constant* compile(Function& source, uint64_t closure_bytes, Optimise optimise) {
+  std::optional<Thread> thread = flatten(source, closure_bytes, optimise);
+  if (!thread) return nullptr;
+  const std::vector<CallInst*> stops = place_stops(*thread);
+  if (stops.size() >= simt::kFinished) {
+    thread->function->eraseFromParent();
+    return nullptr;
+  }
+  mark_accesses(*thread);
+  const Steps cut = cut_into_steps(*thread, stops);
+  verify(*cut.set_up);
+
+  const Tables tables(*source.getParent());
+  std::vector<Constant*> compiled;
+  std::vector<simt::Site> sites;
+  uint64_t frame_bytes = cut.frame_bytes;
+  for (const auto& [wait, batched_function, combine, plain, keys] : cut.steps) {
+    ValueToValueMapTy copies;
+    Function* const checked = CloneFunction(plain, copies);
+    const size_t first_site = sites.size();
+    frame_bytes = std::max(frame_bytes, instrument(*checked, cut.frame_bytes, sites));
+    const bool is_alike = sites.size() == first_site;
+    for (Function* step : {plain, checked}) mark_parallel(*step), verify(*step);
+    compiled.insert(compiled.end(),
+                    {tables.word(static_cast<uint64_t>(wait)), tables.word(batched_function), combine, plain,
+                     is_alike ? plain : checked, tables.table_of(keys), tables.word(keys.size()),
+                     tables.word(first_site), tables.word(sites.size() - first_site)});
+  }
+  return tables.table({source.hasOptNone() ? &source : tables.word(0), cut.set_up, tables.table(compiled),
+                       tables.word(cut.steps.size()), tables.table_of(sites), tables.word(sites.size()),
+                       tables.word(frame_bytes), tables.word(thread->synchronises_by_hand)});
+}
+
+// Runs before clang's own optimisations, and gives each start of SIMT threads a simt::Program to run.
+struct CompileThreads : PassInfoMixin<CompileThreads> {
+  explicit CompileThreads(PassBuilder& builder) : builder(builder) {}
+
+  // Also where nothing is optimised.
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager& analyses) {
+    Function* const run_threads = module.getFunction("belay_simt_run_threads");
+    if (!run_threads) return PreservedAnalyses::all();
+    auto& of_functions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    const auto optimise = [&](Function& function, StringRef passes) {
+      FunctionPassManager pipeline;
+      cantFail(builder.parsePassPipeline(pipeline, passes));
+      pipeline.run(function, of_functions);
+      of_functions.clear(function, function.getName());
+    };
+    for (User* user : to_vector(run_threads->users())) {
+      auto& call = cast<CallBase>(*user);
+      const uint64_t closure_bytes =
+          cast<ConstantInt>(call.getArgOperand(kClosureBytesArgument))->getZExtValue();
+      Constant* program =
+          compile(*cast<Function>(call.getArgOperand(kThreadArgument)), closure_bytes, optimise);
+      if (!program) continue;
+      call.setArgOperand(kThreadArgument, program);
+      call.setCalledFunction(module.getOrInsertFunction(kRunProgram, call.getFunctionType()));
+    }
+    return PreservedAnalyses::none();
+  }
+
+  PassBuilder& builder;
+};
+
+// The volatile loads of the function and of all that it calls.
+std::vector<Instruction*> looks_from(Function& caller) {
+  std::vector<Instruction*> looks;
+  SetVector<Function*> functions;
+  functions.insert(&caller);
+  for (size_t index = 0; index < functions.size(); ++index) {
+    for (Instruction& one : instructions(*functions[index])) {
+      if (isa<LoadInst>(one) && one.isVolatile()) looks.push_back(&one);
+      const auto* call = dyn_cast<CallBase>(&one);
+      if (call && call->getCalledFunction()) functions.insert(call->getCalledFunction());
+    }
+  }
+  return looks;
+}
+
+// Runs last, when the code that starts threads has been inlined into its kernel.
+struct OverlapWithThreads : PassInfoMixin<OverlapWithThreads> {
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+    Function* const run_program = module.getFunction(kRunProgram);
+    if (!run_program) return PreservedAnalyses::all();
+    SetVector<Instruction*> looks;
+    for (User* user : to_vector(run_program->users())) {
+      auto& call = cast<CallBase>(*user);
+      const auto own = looks_from(*call.getFunction());
+      if (own.empty()) continue;
+      looks.insert_range(own);
+      call.setCalledFunction(module.getOrInsertFunction("belay_simt_start_program", call.getFunctionType()));
+    }
+    for (Instruction* look : looks) {
+      IRBuilder<> builder(look);
+      builder.CreateCall(module.getOrInsertFunction("belay_simt_give_turn", builder.getVoidTy()));
+    }
+    return PreservedAnalyses::none();
+  }
+};
+
+void add_passes(PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback([&builder](ModulePassManager& pipeline, OptimizationLevel) {
+    pipeline.addPass(CompileThreads(builder));
+  });
+  builder.registerOptimizerLastEPCallback([](ModulePassManager& pipeline, OptimizationLevel,
+                                             ThinOrFullLTOPhase) { pipeline.addPass(OverlapWithThreads()); });
+}
+
+}  // namespace
+}  // namespace belay::passes
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Belay", "1", belay::passes::add_passes};
+}

@@ -1,0 +1,86 @@
+// The stages that turn the function of one SIMT thread into the steps of belay/instructions/simt/steps.h.
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <optional>
+#include <vector>
+
+#include "belay/instructions/simt/steps.h"
+
+namespace belay::passes {
+
+// Not Belay's own types with these names.
+using llvm::Function;
+using llvm::Instruction;
+
+// The parameters of a simt::Step.
+enum Parameter { kFrame, kClosure, kChecker, kFirstX, kEndX, kY, kZ, kRow };
+
+// One thread's work, with every call inlined, in a function that has the parameters of a step.
+struct Thread {
+  llvm::Function* function;
+  llvm::BasicBlock* set_up;  // Computes what is the same for the whole block.
+  llvm::Instruction* x;      // Stands for threadIdx.x, and starts the block after `set_up`.
+  bool synchronises_by_hand = false;
+};
+
+// Runs LLVM's passes, named as for `opt`.
+using Optimise = llvm::function_ref<void(llvm::Function&, llvm::StringRef passes)>;
+
+// Gives nothing if the thread makes a call that cannot be inlined, and that may need to know the thread.
+std::optional<Thread> flatten(llvm::Function& source, uint64_t closure_bytes, Optimise optimise);
+
+// Adds stops where threads must take turns, or where it pays that they do. Returns all, in program order.
+std::vector<llvm::CallInst*> place_stops(Thread& thread);
+
+struct Steps {
+  struct Step {
+    simt::Wait wait;
+    uint64_t batched_function;
+    llvm::Constant* combine;
+    llvm::Function* function;
+    std::vector<simt::Key> keys;
+  };
+  llvm::Function* set_up;
+  std::vector<Step> steps;
+  uint64_t frame_bytes;
+};
+// Uses up the thread.
+Steps cut_into_steps(Thread& thread, const std::vector<llvm::CallInst*>& stops);
+
+// Makes the step's marked accesses check their bounds and log their addresses, and appends them to `sites`.
+// The logs start at `logs` in the frame. Returns where they end.
+uint64_t instrument(llvm::Function& step, uint64_t logs, std::vector<simt::Site>& sites);
+
+// Tells the vectoriser that the step's threads do not depend on each other.
+void mark_parallel(llvm::Function& step);
+
+// Whether the instruction gives the same for the same operands, whenever it runs.
+bool is_repeatable(const Instruction& instruction);
+
+inline bool calls(const llvm::Value& value, llvm::StringRef name) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+  return call && call->getCalledOperand()->getName() == name;
+}
+
+// A list that stays valid while the function is edited.
+template <class Predicate>
+std::vector<llvm::Instruction*> instructions_where(llvm::Function& function, const Predicate& predicate) {
+  std::vector<llvm::Instruction*> found;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (predicate(instruction)) found.push_back(&instruction);
+  }
+  return found;
+}
+
+// Functions of belay/instructions/simt/threads.h and belay/device/local_array.h.
+constexpr llvm::StringLiteral kWait = "belay_simt_wait", kPoll = "belay_simt_poll",
+                              kPollAtomic = "belay_simt_poll_atomic", kStaticArray = "belay_static_array",
+                              kDynamicArray = "belay_dynamic_array";
+
+}  // namespace belay::passes
