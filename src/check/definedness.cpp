@@ -48,6 +48,14 @@ void for_each_unwritten(Extent range, const Visit& visit) {
   }
 }
 
+// DataCopy moves whole blocks, and cores that each store one value take a cache line apiece. So a short
+// result takes the rest of its block or line along. The arguments are positions in a stream.
+bool is_padding(uint64_t begin, uint64_t end, uint64_t length) {
+  constexpr uint64_t kCacheLineBytes = 64;
+  if (length == kCacheLineBytes && end == length) return begin > 0;
+  return end - begin < kBlockBytes && end % kBlockBytes == 0;
+}
+
 }  // namespace
 
 // Other cores may be writing the word, as they may on the card.
@@ -146,7 +154,7 @@ Definedness::Reach Definedness::spread_to(const Touch& touch, uint64_t lanes, co
       left.begin = stop;
       if (bytes.size() == 0) continue;
       if (!reach.first.begin) reach.first = hull = bytes;
-      reach.only_ends_blocks &= bytes.size() < kBlockBytes && (bytes.end - stream) % kBlockBytes == 0;
+      reach.only_pads &= is_padding(bytes.begin - stream, bytes.end - stream, length);
       hull = {std::min(hull.begin, bytes.begin), std::max(hull.end, bytes.end)};
       if (!touch.is_global) exposed_.for_each_gap(bytes, [&](Extent gap) { defined_.remove(gap); });
     }
@@ -200,11 +208,10 @@ void Definedness::follow(const Instruction& instruction, std::span<const Touch> 
     if (!touch.is_global) define(touch);
     if (!origin) [[likely]]
       continue;
-    const auto [first, only_ends_blocks] =
-        spread_to(touch, std::max<uint64_t>(instruction.lanes, 1), *origin);
+    const auto [first, only_pads] = spread_to(touch, std::max<uint64_t>(instruction.lanes, 1), *origin);
     if (!touch.is_global || !first.begin) continue;
-    // DataCopy moves whole blocks, so a short result has to take the rest of its block along.
-    report_use(instruction.call, only_ends_blocks ? Severity::Warning : Severity::Error,
+
+    report_use(instruction.call, only_pads ? Severity::Warning : Severity::Error,
                "writes undefined bytes to " + describe_bytes(touch, first), *origin, rules);
   }
 }

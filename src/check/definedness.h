@@ -39,7 +39,7 @@ class Definedness {
   // The undefined bytes that an instruction writes.
   struct Reach {
     Extent first;
-    bool only_ends_blocks = true;
+    bool only_pads = true;
   };
   struct Spread {
     Extent hull;
