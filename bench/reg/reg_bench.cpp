@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <vector>
+#include <algorithm>
 
+#include "device/global_memory.h"
 #include "kernel_operator.h"
 #include "support/compare.h"
 #include "support/launch.h"
@@ -116,17 +117,21 @@ void plain_loop(T* z, const T* x, const T* y, size_t count) {
 
 template <class Work, class T = typename Work::T>
 void measure(uint32_t count) {
-  std::vector<T> x(count, T(0.5)), y(count, T(3)), z(count);
-  const auto plain = [&] { plain_loop<Work>(z.data(), x.data(), y.data(), count); };
+  const auto filled = [&](T value) {
+    auto* const data = reinterpret_cast<T*>(allocate_global(count * sizeof(T), 0, 0));
+    return std::fill_n(data, count, value), data;
+  };
+  T *const x = filled(0.5), *const y = filled(3), *const z = filled(0);
+  const auto plain = [&] { plain_loop<Work>(z, x, y, count); };
   const auto on_device = [&](bool check) {
     return [&, check] {
-      launch({.blocks = kBlocks, .check = check, .threads = 1},
-             [&] { kernel<Work>(z.data(), x.data(), y.data(), count); });
+      launch({.blocks = kBlocks, .check = check, .threads = 1}, [&] { kernel<Work>(z, x, y, count); });
     };
   };
   const std::string label = fmt::format("RegBase {}, {}M", Work::kName, count >> 20);
   compare(label + ", against a plain loop", plain, on_device(false));
   compare(label + ", checks on against off", on_device(false), on_device(true));
+  for (const T* data : {x, y, z}) free_global(data, Reuse::AtOnce);
 }
 
 const Suite suite([] {

@@ -65,16 +65,22 @@ bool waits_for_memory(const Loop& loop, const LoopInfo& loops) {
   return false;
 }
 
-// Threads that read and write volatile memory count on their warp running in step.
+// Threads that read volatile memory which they also change count on their warp running in step.
 void keep_warps_in_step(Function& function) {
-  const auto accesses = instructions_where(
-      function, [](auto& one) { return one.isVolatile() && getLoadStorePointerOperand(&one); });
-  const auto base_of = [](Instruction* one) { return getUnderlyingObject(getLoadStorePointerOperand(one)); };
-  DenseSet<const Value*> read, written;
-  for (Instruction* access : accesses) (isa<LoadInst>(access) ? read : written).insert(base_of(access));
+  // Belay's atomic updates start with an atomic load.
+  const auto accesses = instructions_where(function, [](auto& one) {
+    return (isa<LoadInst, StoreInst>(one) && one.isVolatile()) || (isa<LoadInst>(one) && one.isAtomic()) ||
+           is_exchange(one, false);
+  });
+  const auto base_of = [](Instruction* one) {
+    return getUnderlyingObject(one->getOperand(isa<StoreInst>(one)));
+  };
+  DenseSet<const Value*> read, changed;
+  for (Instruction* one : accesses)
+    (isa<LoadInst>(one) && !one->isAtomic() ? read : changed).insert(base_of(one));
   for (Instruction* access : accesses) {
     const Value* base = base_of(access);
-    if (read.contains(base) && written.contains(base) && !isa<AllocaInst>(base))
+    if (read.contains(base) && changed.contains(base) && !isa<AllocaInst>(base))
       add_stop(*access, Wait::Warp);
   }
 }
@@ -235,12 +241,10 @@ std::vector<CallInst*> place_stops(Thread& thread) {
   batch_functions(thread, dominators, loops);
   for (const Loop* loop : reverse(simple_loops)) {
     Instruction& round_end = *loop->getLoopLatch()->getTerminator();
-    if (waits_for_memory(*loop, loops)) {
-      thread.synchronises_by_hand = true;
-      add_stop(round_end, Wait::Poll);
-    } else if (must_rejoin(*loop, dominators, loops)) {
-      add_stop(round_end, Wait::Warp);
-    }
+    if (must_rejoin(*loop, dominators, loops)) add_stop(round_end, Wait::Warp);
+    if (!waits_for_memory(*loop, loops)) continue;
+    thread.synchronises_by_hand = true;
+    add_stop(round_end, Wait::Poll);
   }
   for (Instruction* poll : instructions_where(function, [](auto& one) { return calls(one, kPoll); }))
     poll->eraseFromParent();

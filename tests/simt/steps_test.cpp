@@ -1,6 +1,7 @@
 // Each function here is compiled into steps. With checks on and off it must give what it gives on fibers,
 // where it runs as it is written.
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 
@@ -156,6 +157,18 @@ void in_step(uint32_t* out, const uint32_t* in, uint32_t) {
 }
 TEST_F(Steps, KeepAWarpInStepOnVolatileMemory) {
   EXPECT_EQ(run<in_step>(32, 0)[31], std::accumulate(in_, in_ + 32, 0U));
+}
+
+// Warps claim 32 elements at a time. All lanes must see the counter as it was before the first moved it on.
+void claims_work(uint32_t* out, const uint32_t*, uint32_t count) {
+  for (uint32_t next; (next = asc_ldcg(out)) < count;) {
+    const uint32_t found = laneid() == 0 ? asc_atomic_cas(out, next, next + warpSize) : 0;
+    if (asc_shfl(found, 0) == next) ++out[1 + next + laneid()];
+  }
+}
+TEST_F(Steps, LetAllLanesLookBeforeOneUpdates) {
+  const Values result = run<claims_work>(128, 4096);
+  EXPECT_EQ(std::ranges::count(result, 1), 4096);
 }
 
 // Each warp waits for the one after it, on its own core or the next, and then tells its lanes.

@@ -15,6 +15,9 @@ __thread Exchange* exchange;
 
 namespace {
 
+// How often code may look at memory before others get a turn.
+constexpr uint32_t kLooksPerTurn = 64;
+
 // What it takes to run a core's threads.
 struct Block {
   Team team;
@@ -22,6 +25,7 @@ struct Block {
   std::optional<FiberThreads> on_fibers;
   Dim3 shape;
   bool overlaps_scalar_code = false;
+  uint32_t scalar_looks = 0;
 };
 
 // Set while threads run on fibers.
@@ -103,7 +107,6 @@ void overlap_with_scalar_code(const Call& call, Block& block) {
 }
 
 void poll(const volatile void* address, const void* site) {
-  constexpr uint32_t kLooksPerTurn = 64;
   static __thread struct {
     const volatile void* address;
     uint32_t rank, looks;
@@ -144,7 +147,7 @@ void belay_simt_give_turn() {
   Core* const core = current_core();
   if (core == nullptr || !core->pipes().is_stalled(Pipe::V)) return;
   Block& block = core->state<BorrowedBlock>().get();
-  if (!block.overlaps_scalar_code) return;
+  if (!block.overlaps_scalar_code || ++block.scalar_looks % kLooksPerTurn != 0) return;
   // The threads may read what copies have brought since their last turn.
   core->deferred_copies().flush();
   block.overlaps_scalar_code = !take_turn(block);
