@@ -1,3 +1,5 @@
+belay_add_benchmark(graphs ARCH 3510)
+
 add_library(aclnn_calls MODULE EXCLUDE_FROM_ALL calls.cpp)
 target_link_libraries(aclnn_calls PRIVATE opapi)
 add_dependencies(benchmarks aclnn_calls)

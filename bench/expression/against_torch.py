@@ -110,8 +110,19 @@ def measure(name: str, dtypes: tuple[torch.dtype, torch.dtype], size: str) -> It
         yield speeds
 
 
+def start_threads() -> None:
+    """Keeps both sides' helpers off this thread's CPU. Linux at times wakes one there, which costs 8x."""
+    own, *others = sorted(os.sched_getaffinity(0))
+    torch.set_num_threads(int(os.environ.get("BELAY_THREADS") or 1 + len(others)))
+    values = device_buffer(torch.float32, SIZES["16M"])
+    for side in (values, on_host(values)):
+        side.add_(side)
+    for thread in map(int, os.listdir("/proc/self/task")):
+        os.sched_setaffinity(thread, others if others and thread != os.getpid() else [own])
+
+
 def main() -> None:
-    torch.set_num_threads(int(os.environ.get("BELAY_THREADS") or len(os.sched_getaffinity(0))))
+    start_threads()
     torch.manual_seed(0)
     groups = defaultdict(list)
     for name, (*_, pairs) in OPERATORS.items():

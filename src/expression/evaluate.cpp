@@ -21,18 +21,13 @@ class Walk {
   Walk(const Program& program, const Layout& layout, const Tiling& tiling)
       : program_(program), layout_(layout), tiling_(tiling) {
     const int64_t pitch = round_up(tiling.length * tiling.widest_bytes, int64_t{kMaxStepBytes});
-    const auto buffer_bytes = [&](size_t operand) -> int64_t {
-      const Access access = tiling.access[operand];
-      return tiling.rows * (access == Access::Dense ? 0 : access == Access::Scalar ? kMaxStepBytes : pitch);
-    };
-    int64_t bytes = program.buffer_count() * tiling.rows * pitch;
-    for (size_t i = 0; i < layout.operands; ++i) bytes += buffer_bytes(i);
-
+    const int64_t bytes = tiling.rows * pitch;
     thread_local Scratch scratch;
-    std::byte* memory = scratch.get(bytes);
-    for (size_t i = 0; i < layout.operands; memory += buffer_bytes(i++)) {
+    std::byte* memory = scratch.get(bytes * (program.buffer_count() + tiling.buffer_count));
+    for (size_t i = 0; i < layout.operands; ++i) {
       slots_[i] = {memory, row_step(i), tiling.access[i] == Access::Scalar};
       contents_[i] = {};
+      if (Tiling::needs_buffer(tiling.access[i])) memory += bytes;
     }
     program.bind(slots_, memory, tiling.rows, pitch);
   }
@@ -80,13 +75,10 @@ class Walk {
 
   // Between the operand and its buffer. Rows that are all alike are held once.
   void transfer(size_t operand, int64_t length, int64_t rows) {
-    const bool is_output = operand < layout_.outputs, is_scalar = slots_[operand].is_scalar;
-    const int64_t bytes = layout_.element_bytes[operand];
-    const int64_t pitch = row_step(operand) == 0 ? 0 : is_scalar ? kMaxStepBytes : length * bytes;
+    const bool is_output = operand < layout_.outputs;
+    const int64_t bytes = layout_.element_bytes[operand], pitch = row_step(operand) == 0 ? 0 : length * bytes;
     Rearrangement copy(bytes);
-    if (is_scalar) copy.along(kMaxStepBytes / bytes, bytes, 0);
-    for (int64_t axis = 0, step = bytes; !is_scalar && axis <= int64_t(tiling_.split);
-         step *= extents_[axis++])
+    for (int64_t axis = 0, step = bytes; axis <= int64_t(tiling_.split); step *= extents_[axis++])
       copy.along(extents_[axis], step, layout_.axes[axis].steps[operand], is_output);
     if (pitch != 0) copy.along(rows, pitch, row_step(operand), is_output);
     slots_[operand].pitch = pitch;
@@ -95,7 +87,7 @@ class Walk {
   }
 
   void stream(size_t output, int64_t rows) const {
-    const Program::Rows& buffer = slots_[output];
+    const Rows& buffer = slots_[output];
     if (buffer.pitch == row_step(output))
       return stream_bytes(starts_[output], buffer.data, rows * buffer.pitch);
     for (int64_t row = 0; row < rows; ++row)
@@ -108,7 +100,7 @@ class Walk {
     const int64_t rows = tiling_.row_axis != 0 ? extents_[tiling_.row_axis] : 1;
     for (size_t i = 0; i < layout_.operands; ++i) {
       const Contents wanted{starts_[i], length, rows};
-      if (tiling_.access[i] == Access::Dense) {
+      if (!Tiling::needs_buffer(tiling_.access[i])) {
         slots_[i].data = starts_[i];
       } else if (i < layout_.outputs) {
         slots_[i].pitch = length * layout_.element_bytes[i];
@@ -131,7 +123,7 @@ class Walk {
   int64_t extents_[Layout::kMaxAxes];
   std::byte* starts_[Layout::kMaxOperands];
   Contents contents_[Layout::kMaxOperands];
-  Program::Rows slots_[Program::kMaxSlots];
+  Rows slots_[Program::kMaxSlots];
 };
 
 // Evaluates with a copy in place of an input that an output overlaps.
@@ -159,8 +151,7 @@ void evaluate(const Program& program, std::span<const Array> operands) {
 
   const Tiling tiling(layout, program);
   const auto walk = [&](int64_t share) {
-    Walk(program, layout, tiling)
-        .run(tiling.count * share / tiling.shares, tiling.count * (share + 1) / tiling.shares);
+    Walk(program, layout, tiling).run(tiling.first_tile(share), tiling.first_tile(share + 1));
   };
   tiling.shares == 1 ? walk(0) : parallel_for(tiling.shares, walk);
 }

@@ -29,10 +29,10 @@ class Translator {
   Translator(const Call& call, std::span<const GraphNode> nodes, GraphProgram& graph)
       : call_(call), nodes_(nodes), graph_(graph), values_(nodes.size()) {}
 
-  void translate() {
+  void translate(const GraphNode* reduction) {
     std::vector<const GraphNode*> stores;
     for (const GraphNode& node : nodes_) {
-      if (node.step != GraphStep::Store) continue;
+      if (reduction ? &node != reduction : node.step != GraphStep::Store) continue;
       stores.push_back(&node);
       add_port(node);
     }
@@ -50,7 +50,7 @@ class Translator {
 
   Value add_port(const GraphNode& node) {
     if (graph_.port_count == Program::kMaxOperands) return refuse(node.type);
-    graph_.ports[graph_.port_count] = {node.code, node.type};
+    graph_.ports[graph_.port_count] = {node.step, node.code, node.type};
     return {static_cast<uint8_t>(graph_.port_count++), node.type};
   }
 
@@ -181,6 +181,7 @@ class Translator {
   Value compute(const GraphNode& node) {
     switch (node.step) {
       case GraphStep::Load:
+      case GraphStep::Reduce:
         return add_port(node);
       case GraphStep::Copy:
         return elements(node.arguments[0]);
@@ -211,8 +212,8 @@ class Translator {
 
 }  // namespace
 
-GraphProgram::GraphProgram(const Call& call, std::span<const GraphNode> nodes) {
-  Translator(call, nodes, *this).translate();
+GraphProgram::GraphProgram(const Call& call, std::span<const GraphNode> nodes, const GraphNode* reduction) {
+  Translator(call, nodes, *this).translate(reduction);
 }
 
 }  // namespace belay

@@ -6,6 +6,7 @@
 #include "belay/instructions/copy.h"
 #include "belay/numerics/loops.h"
 #include "device/issue.h"
+#include "expression/reduce.h"
 
 namespace belay {
 namespace {
@@ -24,21 +25,24 @@ struct Split {
   }
 };
 
-// Appends the tile's axes to a copy. Returns the input's offset in elements.
-int64_t describe(const Tile& tile, unsigned input, uint64_t dense_stride, CopyDimension*& next) {
-  int64_t offset = 0, rest = tile.first;
-  for (uint32_t i = 0; i < tile.space->rank; ++i) {
-    const GraphAxes::Axis& axis = tile.space->axes[i];
-    offset += rest % axis.length * axis.strides[input];
-    rest /= axis.length;
-    if (i >= tile.rank || tile.lengths[i] == 1) continue;
-    *next++ = {tile.lengths[i], static_cast<uint64_t>(axis.strides[input]), dense_stride};
-    dense_stride *= tile.lengths[i];
+// Appends the tile's axes to a copy.
+void describe(const Tile& tile, unsigned input, uint64_t dense_stride, CopyDimension*& next) {
+  for (uint32_t i = 0; i < tile.rank; dense_stride *= tile.lengths[i++]) {
+    if (tile.lengths[i] != 1)
+      *next++ = {tile.lengths[i], static_cast<uint64_t>(tile.space->axes[i].strides[input]), dense_stride};
   }
-  return offset;
 }
 
 }  // namespace
+
+int64_t offset_of(const Tile& tile, unsigned input) {
+  int64_t offset = 0, rest = tile.first;
+  for (const GraphAxes::Axis& axis : std::span(tile.space->axes, tile.space->rank)) {
+    offset += rest % axis.length * axis.strides[input];
+    rest /= axis.length;
+  }
+  return offset;
+}
 
 Tile tile_at(const GraphAxes& space, int64_t first, uint32_t room, uint32_t max_rank) {
   const Split split(space, room, max_rank);
@@ -64,8 +68,9 @@ void load_tile(const Call& call, const Region& destination, const Region& source
                unsigned element_bytes, const Tile& columns, const Tile* rows) {
   CopyDimension dimensions[2 * kMaxGraphAxes];
   CopyDimension* end = dimensions;
-  int64_t offset = describe(columns, input, 1, end);
-  if (rows != nullptr) offset += describe(*rows, input, columns.count, end);
+  describe(columns, input, 1, end);
+  if (rows != nullptr) describe(*rows, input, columns.count, end);
+  const int64_t offset = offset_of(columns, input) + (rows ? offset_of(*rows, input) : 0);
   const Region start = source.offset_by(offset * element_bytes);
   if (std::all_of(dimensions, end,
                   [](const CopyDimension& one) { return one.src_stride == one.dst_stride; })) {
@@ -88,9 +93,7 @@ void fold_rows(const Call& call, Op op, ElementType type, const Region& total, c
          operand("src", Access::Update, matrix, Footprint::dense(rows * row_bytes))},
         [=](Operands operands) {
           std::byte *result = operands[0].data(), *first = operands[1].data();
-          // Halving keeps the loops long, and the rounding errors of sums small.
-          for (uint64_t left = rows; left > 1; left -= left / 2)
-            loop(left / 2 * columns, first, first, first + (left - left / 2) * row_bytes);
+          fold_halves(loop, first, rows, columns);
           if (accumulates) {
             loop(columns, result, result, first);
           } else {

@@ -10,23 +10,27 @@ namespace {
 
 using Access = Tiling::Access;
 
-constexpr int64_t kCacheLineBytes = 64;
 // What all buffers of a tile may take together, and the bounds for each.
 constexpr int64_t kNearBytes = 24 << 10;
 constexpr int64_t kSmallestTileBytes = 2 << 10;
 constexpr int64_t kLargestTileBytes = 8 << 10;
 // Short enough that its stores drain while the next tile's loads are under way.
 constexpr int64_t kStreamedTileBytes = 4 << 10;
-constexpr int64_t kTransposedTileBytes = 32 << 10;
+// A transposed tile has at most these rows, and is longer if it has fewer. SIMD transposes squares of a side.
+constexpr int64_t kTransposedRows = 64;
 constexpr int64_t kTransposedRowBytes = 512;
+constexpr int64_t kSquareSideBytes = 16;
 // A row of this size repays a call of its own. Less will do where joining rows means copying for each.
 constexpr int64_t kLongRowBytes = 2 << 10;
 constexpr int64_t kLongVaryingRowBytes = 256;
+constexpr int64_t kShortestRowBytes = 64;
 // Rows that are a multiple of this have no ragged end for any SIMD target.
 constexpr int64_t kRowMultiple = 64;
 // Of all operands together: what repays a thread, and what is unlikely to stay in the last cache.
-constexpr int64_t kBytesPerThread = 128 << 10;
-constexpr int64_t kUncachedBytes = 20 << 20;
+constexpr int64_t kBytesPerThread = 160 << 10;
+constexpr int64_t kUncachedBytes = 40 << 20;
+// What the caller gets through while another thread sets out and reports back.
+constexpr int64_t kHeadStartBytes = 100 << 10;
 // So that shares come out nearly equal.
 constexpr int64_t kTilesPerShare = 8;
 
@@ -41,10 +45,10 @@ Access access_of(const Layout& layout, size_t operand, size_t split) {
   return is_dense ? Access::Dense : is_constant ? Access::Scalar : Access::Buffered;
 }
 
-// An axis past `split` along which an operand is dense although a row takes it one cache line to an element.
+// An axis past `split` along which an operand is dense although a row takes it in long strides.
 size_t transposed_axis(const Layout& layout, size_t split) {
   for (size_t i = 1; i < layout.operands; ++i) {
-    if (std::abs(layout.axes[0].steps[i]) < kCacheLineBytes) continue;
+    if (std::abs(layout.axes[0].steps[i]) < std::max(kSquareSideBytes, 4 * layout.element_bytes[i])) continue;
     for (size_t axis = split + 1; axis < layout.rank; ++axis)
       if (layout.axes[axis].steps[i] == layout.element_bytes[i]) return axis;
   }
@@ -79,10 +83,12 @@ Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(prog
   for (size_t axis = 0; axis < layout.rank; ++axis)
     count *= cuts[axis].pieces = ceil_div(layout.axes[axis].length, cuts[axis].extent);
   shares = std::min(shares, count);
+  if (shares > 1) head_start_ = count * kHeadStartBytes / work;
+  buffer_count = std::count_if(access, access + layout.operands, needs_buffer);
 }
 
-int64_t Tiling::count_of(const Layout& layout, Access kind) const {
-  return std::count(access, access + layout.operands, kind);
+int64_t Tiling::first_tile(int64_t share) const {
+  return share == 0 ? 0 : head_start_ + (count - head_start_) * share / shares;
 }
 
 // Joins axes until they make a long row, of at most `room` elements.
@@ -103,16 +109,19 @@ void Tiling::choose_row(const Layout& layout, int64_t room, int64_t long_row) {
 }
 
 bool Tiling::choose_transposition(const Layout& layout) {
-  if (transposed_axis(layout, 0) == 0) return false;
-  choose_row(layout, kTransposedRowBytes / widest_bytes, kTransposedRowBytes / widest_bytes);
+  const size_t axis = transposed_axis(layout, 0);
+  if (axis == 0) return false;
+  const int64_t row_bytes = std::max(kTransposedRowBytes, kLargestTileBytes / layout.axes[axis].length);
+  choose_row(layout, row_bytes / widest_bytes, row_bytes / widest_bytes);
   row_axis = transposed_axis(layout, split);
-  if (row_axis != 0) rows = kTransposedTileBytes / kTransposedRowBytes;
+  if (row_axis != 0) rows = kTransposedRows * kTransposedRowBytes / row_bytes;
   return row_axis != 0;
 }
 
 void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_uncached) {
+  const int64_t varying_row_bytes = program.suits_short_rows() ? kShortestRowBytes : kLongVaryingRowBytes;
   const int64_t long_row =
-      (rows_only_repeat(layout, widest_bytes) ? kLongRowBytes : kLongVaryingRowBytes) / widest_bytes;
+      (rows_only_repeat(layout, widest_bytes) ? kLongRowBytes : varying_row_bytes) / widest_bytes;
   choose_row(layout, kLargestTileBytes / widest_bytes, long_row);
 
   const std::span data(layout.data, layout.operands);
@@ -121,7 +130,8 @@ void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_
            length * layout.element_bytes[output] >= kLongRowBytes / 2 &&
            std::ranges::count(data, data[output]) == 1;
   };
-  const int64_t buffers = count_of(layout, Access::Buffered) + program.buffer_count();
+  const int64_t buffers =
+      std::count_if(access, access + layout.operands, needs_buffer) + program.buffer_count();
   int64_t room =
       std::max(kLargestTileBytes / widest_bytes,
                round_up(ceil_div(layout.count, shares > 1 ? shares * kTilesPerShare : 1), kRowMultiple));
@@ -136,8 +146,6 @@ void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_
   if (split + 1 == layout.rank || room < 2 * length) return;
   row_axis = split + 1;
   rows = room / length;
-  if (count_of(layout, Access::Scalar) != 0)
-    rows = std::min<int64_t>(rows, kLargestTileBytes / kMaxStepBytes);
 }
 
 }  // namespace belay

@@ -16,12 +16,17 @@ struct Tiling {
     Streamed,  // A dense output that goes past the caches, from a buffer.
   };
 
+  static bool needs_buffer(Access access) { return access >= Access::Buffered; }
+
   Tiling(const Layout& layout, const Program& program);
+
+  int64_t first_tile(int64_t share) const;
 
   int64_t shares = 1;            // Pieces of the work for threads to take.
   int64_t count = 1;             // Of tiles.
   int64_t length = 1, rows = 1;  // Of a whole tile.
   int64_t widest_bytes;          // Of any operand's or loop's elements.
+  int64_t buffer_count;          // For operands.
   size_t split = 0;
   size_t row_axis = 0;  // Zero if a tile has one row.
   Access access[Layout::kMaxOperands];
@@ -33,7 +38,8 @@ struct Tiling {
   void choose_row(const Layout& layout, int64_t room, int64_t long_row);
   bool choose_transposition(const Layout& layout);
   void choose_plain(const Layout& layout, const Program& program, bool is_uncached);
-  int64_t count_of(const Layout& layout, Access kind) const;
+
+  int64_t head_start_ = 0;
 };
 
 }  // namespace belay

@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "numerics/loop_body.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -76,7 +78,15 @@ struct ModulusStep {
 };
 
 template <Op op, ElementType type, template <Op> class Function = Plain>
-constexpr LoopBody kMap = kBodyOf<MapStep<type, type, arity_of(op), Function<op>>>;
+constexpr LoopBody kMap = [] {
+  using Step = MapStep<type, type, arity_of(op), Function<op>>;
+  if constexpr (std::is_same_v<Function<op>, Plain<op>> &&
+                is_among(op, {Op::Add, Op::Sub, Op::Mul, Op::Or})) {
+    return kCheapBodyOf<Step>;
+  } else {
+    return kBodyOf<Step>;
+  }
+}();
 
 // Types that an operation cannot tell apart share a body.
 template <Op op, ElementType type>
@@ -116,6 +126,21 @@ const LoopBody* find_arithmetic(Op op, ElementType type, bool saturates) {
   return body ? body : body_at(kBodies, op, type, false);
 }
 
+void spread_over_step(std::byte* step, const void* element, unsigned bits) {
+  const hn::CappedTag<uint64_t, kMaxStepBytes / sizeof(uint64_t)> d;
+  const auto spread = [&]<class T>(T value, T ones) HWY_ATTR {
+    std::memcpy(&value, element, sizeof(T));
+    return hn::Set(d, (value & ones) * (~uint64_t{0} / ones));
+  };
+  const auto copies = bits == 32    ? spread(uint32_t{}, UINT32_MAX)
+                      : bits == 16  ? spread(uint16_t{}, uint16_t{UINT16_MAX})
+                      : bits == 64  ? spread(uint64_t{}, uint64_t{UINT64_MAX})
+                      : bits == 128 ? hn::LoadDup128(d, static_cast<const uint64_t*>(element))
+                                    : spread(uint8_t{}, static_cast<uint8_t>((1u << bits) - 1));
+  for (size_t word = 0; word < kMaxStepBytes / sizeof(uint64_t); word += hn::Lanes(d))
+    hn::StoreU(copies, d, reinterpret_cast<uint64_t*>(step) + word);
+}
+
 }  // namespace belay::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -123,6 +148,11 @@ HWY_AFTER_NAMESPACE();
 namespace belay {
 
 HWY_EXPORT(find_arithmetic);
+HWY_EXPORT(spread_over_step);
+
+void fill_step(std::byte* step, const void* element, unsigned bits) {
+  HWY_DYNAMIC_DISPATCH(spread_over_step)(step, element, bits);
+}
 
 Loop arithmetic_loop(Op op, ElementType type, Overflow overflow) {
   const bool saturates = overflow != Overflow::Natural;

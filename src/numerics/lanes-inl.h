@@ -116,6 +116,50 @@ constexpr LoopBody kBodyOf = {&run_steps<Step>,
                               Step::kResultBits,
                               {Step::kSourceBits[0], Step::kSourceBits[1], Step::kSourceBits[2]}};
 
+// For a Step of two sources, of one width with its result.
+template <class Step>
+void run_rows(size_t rows, size_t lanes, const Rows& result, const Rows& a, const Rows& b, LoopMode mode) {
+  using Bits = hwy::UnsignedFromSize<Step::kResultBits / 8>;
+  constexpr size_t kStepBytes = Step::kLanes * sizeof(Bits);
+  const hn::CappedTag<Bits, Step::kLanes> d;
+  const size_t bytes = lanes * sizeof(Bits), last = bytes - kStepBytes;
+
+  const auto walk = [&]<bool a_is_scalar, bool b_is_scalar>(Rows to, Rows x, Rows y) HWY_ATTR {
+    HWY_ALIGN std::byte x_copies[kStepBytes], y_copies[kStepBytes], held[kStepBytes];
+    const auto spread = [&](const std::byte* element, std::byte* copies) HWY_ATTR {
+      Bits bits;
+      hwy::CopyBytes<sizeof bits>(element, &bits);
+      hn::StoreU(hn::Set(d, bits), d, reinterpret_cast<Bits*>(copies));
+    };
+    const auto step = [&](std::byte* into, size_t at) HWY_ATTR {
+      Step::run(into, a_is_scalar ? x_copies : x.data + at, b_is_scalar ? y_copies : y.data + at, nullptr,
+                mode);
+    };
+#pragma clang loop unroll(disable)
+    for (; rows > 0; --rows, to.data += to.pitch, x.data += x.pitch, y.data += y.pitch) {
+      if constexpr (a_is_scalar) spread(x.data, x_copies);
+      if constexpr (b_is_scalar) spread(y.data, y_copies);
+      size_t at = 0;
+#pragma clang loop unroll(disable) vectorize(disable)
+      for (; at + kStepBytes <= last; at += kStepBytes) step(to.data + at, at);
+      // The last step may overlap the one before, which may overwrite its sources.
+      step(held, last);
+      if (at < last) step(to.data + at, at);
+      hwy::CopyBytes<kStepBytes>(held, to.data + last);
+    }
+  };
+  if (a.is_scalar) return walk.template operator()<true, false>(result, a, b);
+  b.is_scalar ? walk.template operator()<false, true>(result, a, b)
+              : walk.template operator()<false, false>(result, a, b);
+}
+
+template <class Step>
+constexpr LoopBody kCheapBodyOf = [] {
+  LoopBody body = kBodyOf<Step>;
+  body.run_rows = &run_rows<Step>;
+  return body;
+}();
+
 // The Step that takes `arity` sources of one type through Function::apply(mode, lanes...).
 template <ElementType to, ElementType from, unsigned arity, class Function>
 struct MapStep {

@@ -19,17 +19,28 @@ struct Cursor {
   size_t stride;
 };
 
+// Rows of dense elements, or one element for each row.
+struct Rows {
+  std::byte* data;
+  int64_t pitch;
+  bool is_scalar;
+};
+
 // The inner loop of one operation for one SIMD target. It sees whole steps only: Loop pads the tail.
 struct LoopBody {
   void (*run)(size_t steps, std::byte* destination, const Cursor* sources, LoopMode mode);
   uint8_t log2_step;  // Of the lanes in a step.
   uint8_t result_bits;
   uint8_t source_bits[3];
+  // Only bodies so cheap that a call for each row would show have this. A row is any length from one step up,
+  // and one of the two sources may be scalars.
+  void (*run_rows)(size_t rows, size_t lanes, const Rows& result, const Rows& a, const Rows& b,
+                   LoopMode mode) = nullptr;
 
   size_t step_bytes(unsigned source) const { return (size_t{source_bits[source]} << log2_step) / 8; }
 };
 
-// Fills kMaxStepBytes with copies of an element.
+// Fills kMaxStepBytes with copies of an element, in whole vectors, which a body can load without a stall.
 void fill_step(std::byte* step, const void* element, unsigned bits);
 
 // Runs a body on lanes that are not a whole number of steps.

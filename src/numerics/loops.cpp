@@ -55,27 +55,6 @@ struct Cursors {
 
 }  // namespace
 
-void fill_step(std::byte* step, const void* element, unsigned bits) {
-  uint64_t words[2] = {};
-  const auto spread = [&]<class T>(T value, T ones = T(~T{0})) {
-    std::memcpy(&value, element, sizeof(T));
-    words[0] = words[1] = (value & ones) * (~uint64_t{0} / ones);
-  };
-  if (bits == 32) {
-    spread(uint32_t{});
-  } else if (bits == 16) {
-    spread(uint16_t{});
-  } else if (bits == 64) {
-    spread(uint64_t{});
-  } else if (bits == 128) {
-    std::memcpy(words, element, sizeof(words));
-  } else {
-    spread(uint8_t{}, static_cast<uint8_t>((1u << bits) - 1));
-  }
-  for (size_t offset = 0; offset < kMaxStepBytes; offset += sizeof(words))
-    std::memcpy(step + offset, words, sizeof(words));
-}
-
 void run_ragged(const LoopBody& body, LoopMode mode, size_t lanes, std::byte* destination,
                 const Cursor* sources) {
   const size_t steps = lanes >> body.log2_step, rest = lanes - (steps << body.log2_step);

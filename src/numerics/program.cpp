@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "belay/support/arithmetic.h"
 
@@ -14,14 +15,10 @@ Value Program::refuse(ElementType type) {
   return {0, type};
 }
 
-Value Program::add_constant(ElementType type, const void* element, unsigned bits) {
-  if (constant_count_ == kMaxConstants) return refuse(type);
-  fill_step(constants_[constant_count_], element, bits);
-  return {static_cast<uint8_t>(kFirstConstant + constant_count_++), type};
-}
-
 Value Program::constant(ElementType type, const void* element) {
-  return add_constant(type, element, bits_of(type));
+  if (constant_count_ == kMaxConstants) return refuse(type);
+  std::memcpy(constants_[constant_count_], element, bytes_of(type));
+  return {static_cast<uint8_t>(kFirstConstant + constant_count_++), type};
 }
 
 Value Program::add_stages(const Loop& loop, unsigned lanes, ElementType result, Value a, Value b, Value c) {
@@ -41,7 +38,7 @@ Value Program::apply(const Loop& loop, ElementType result, Value a, Value b, Val
   if (loop && loop.source_bits(1) == 0 && is_constant(a)) {
     alignas(16) std::byte folded[bytes_of(ElementType::C128)] = {};
     loop(1, folded, constants_[a.slot - kFirstConstant]);
-    return add_constant(result, folded, loop.result_bits());
+    return constant(result, folded);
   }
   return add_stages(loop, 8 * loop.lanes_per_element_, result, a, b, c);
 }
@@ -106,20 +103,42 @@ void Program::bind(Rows (&slots)[kMaxSlots], std::byte* memory, int64_t rows, in
     slots[kFirstBuffer + i] = {memory + i * rows * pitch, pitch, false};
 }
 
+bool Program::suits_short_rows() const {
+  return stage_count_ == 1 && stages_[0].body->run_rows != nullptr && stages_[0].lanes == 8;
+}
+
+void Program::run_row_by_row(const Stage& stage, const Rows* slots, int64_t rows, size_t lanes) {
+  const LoopBody& body = *stage.body;
+  const Rows& result = slots[stage.result];
+  alignas(64) std::byte copies[3][kMaxStepBytes];
+  Cursor cursors[3];
+  for (int64_t row = 0; row < rows; ++row) {
+    for (unsigned i = 0; i < 3 && body.source_bits[i] != 0; ++i) {
+      const Rows& source = slots[stage.sources[i]];
+      const std::byte* data = source.data + row * source.pitch;
+      if (!source.is_scalar) {
+        cursors[i] = {data, body.step_bytes(i)};
+      } else if (row == 0 || source.pitch != 0) {
+        fill_step(copies[i], data, body.source_bits[i] * stage.lanes / 8);
+        cursors[i] = {copies[i], 0};
+      }
+    }
+    run_body(body, stage.mode, lanes, result.data + row * result.pitch, cursors);
+  }
+}
+
 void Program::run(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) const {
   for (const Stage& stage : std::span(stages_, stage_count_)) {
     const LoopBody& body = *stage.body;
-    const Rows &result = slots[stage.result], &a = slots[stage.sources[0]], &b = slots[stage.sources[1]],
-               &c = slots[stage.sources[2]];
+    const Rows &a = slots[stage.sources[0]], &b = slots[stage.sources[1]];
     const size_t lanes = ceil_div(size_t(length) * stage.lanes, 8u);
-    Cursor sources[] = {{a.data, a.is_scalar ? 0 : body.step_bytes(0)},
-                        {b.data, b.is_scalar ? 0 : body.step_bytes(1)},
-                        {c.data, c.is_scalar ? 0 : body.step_bytes(2)}};
-    for (int64_t row = 0; row < rows; ++row) {
-      sources[0].data = a.data + row * a.pitch;
-      sources[1].data = b.data + row * b.pitch;
-      sources[2].data = c.data + row * c.pitch;
-      run_body(body, stage.mode, lanes, result.data + row * result.pitch, sources);
+    // A complex scalar is two lanes.
+    const int most_scalars = stage.lanes == 8;
+    if (body.run_rows != nullptr && lanes >> body.log2_step != 0 &&
+        a.is_scalar + b.is_scalar <= most_scalars) {
+      body.run_rows(rows, lanes, slots[stage.result], a, b, stage.mode);
+    } else {
+      run_row_by_row(stage, slots, rows, lanes);
     }
   }
 }

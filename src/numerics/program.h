@@ -21,13 +21,6 @@ class Program {
     ElementType type;
   };
 
-  // Where a value's elements lie in a tile. A scalar is kMaxStepBytes of copies for each row.
-  struct Rows {
-    std::byte* data;
-    int64_t pitch;
-    bool is_scalar;
-  };
-
   // Leaves the stages and constants unset.
   Program() {}
 
@@ -47,6 +40,8 @@ class Program {
   unsigned stage_count() const { return stage_count_; }
   unsigned buffer_count() const { return buffer_count_; }
   unsigned widest_bytes() const { return widest_bytes_; }
+  // Whether it gets through many short rows as quickly as through one long one.
+  bool suits_short_rows() const;
 
   // Sets all slots but the operands'. Each buffer takes `rows` of `pitch` bytes from `memory`.
   void bind(Rows (&slots)[kMaxSlots], std::byte* memory, int64_t rows, int64_t pitch) const;
@@ -64,15 +59,15 @@ class Program {
   };
 
   static bool is_constant(Value value) { return kFirstConstant <= value.slot && value.slot < kFirstBuffer; }
-  Value add_constant(ElementType type, const void* element, unsigned bits);
   Value add_stages(const Loop& loop, unsigned lanes, ElementType result, Value a, Value b, Value c);
   Value refuse(ElementType type);
   void share_buffers();
+  static void run_row_by_row(const Stage& stage, const Rows* slots, int64_t rows, size_t lanes);
 
   bool is_valid_ = true;
   uint8_t output_count_ = 0, stage_count_ = 0, constant_count_ = 0, buffer_count_ = 0, widest_bytes_ = 1;
   Stage stages_[kMaxStages];
-  alignas(64) std::byte constants_[kMaxConstants][kMaxStepBytes];
+  alignas(16) std::byte constants_[kMaxConstants][bytes_of(ElementType::C128)];
 };
 
 }  // namespace belay

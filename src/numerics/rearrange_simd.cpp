@@ -27,9 +27,11 @@ using PlaneLoop = void (*)(std::byte* to, const std::byte* from, const Plane& pl
 template <size_t fixed_unit>
 void move_units(std::byte* to, const std::byte* from, const Plane& plane) {
   const auto [unit, inner, outer] = plane;
-  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from)
+  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
+    HWY_UNROLL(4)
     for (int64_t i = 0; i < int64_t(inner.count); ++i)
       std::memmove(to + i * inner.to, from + i * inner.from, fixed_unit ? fixed_unit : unit);
+  }
 }
 
 // Transposes units of about a cache line. Taking a few source rows at a time reads each of them in order.
@@ -54,10 +56,10 @@ void repeat_units(std::byte* to, const std::byte* from, const Plane& plane) {
   }
 }
 
-template <class T>
+template <class T, size_t most_bytes>
 void repeat_elements(std::byte* to, const std::byte* from, const Plane& plane) {
   const auto [unit, inner, outer] = plane;
-  const hn::CappedTag<T, 32 / sizeof(T)> d;
+  const hn::CappedTag<T, most_bytes / sizeof(T)> d;
   const hn::Repartition<uint8_t, decltype(d)> bytes;
   const uint64_t width = hn::Lanes(bytes), row_bytes = inner.count * sizeof(T);
   // A short row may spill into the rows after it if they follow without a gap: they are written later.
@@ -116,17 +118,19 @@ void shuffle_rows(std::byte* to, const std::byte* from, const Plane& plane) {
         *next++ = (row * outer.from + i * inner.from + byte) / kSize;
   const auto shuffle = hn::SetTableIndices(d, sources);
 
-  // Whole vectors are read and written, so the last few rows are left over.
-  const int64_t spare = std::max(2 * kLanes * kSize / outer.from, kLanes * kSize / outer.to) + 1;
-  Plane rest = plane;
-  for (; int64_t(rest.outer.count) > spare; rest.outer.count -= rows_each) {
-    const auto* in = reinterpret_cast<const T*>(from);
-    hn::StoreU(hn::TwoTablesLookupLanes(d, hn::LoadU(d, in), hn::LoadU(d, in + kLanes), shuffle), d,
-               reinterpret_cast<T*>(to));
-    from += rows_each * outer.from;
-    to += rows_each * outer.to;
+  const auto* in = reinterpret_cast<const T*>(from);
+  auto* out = reinterpret_cast<T*>(to);
+  const int64_t in_step = rows_each * outer.from / kSize, out_step = rows_each * outer.to / kSize;
+  int64_t in_left = ((outer.count - 1) * outer.from + reach) / kSize,
+          out_left = outer.count * outer.to / kSize;
+  for (; out_left > 0; in += in_step, in_left -= in_step, out += out_step, out_left -= out_step) {
+    if (in_left >= 2 * kLanes && out_left >= kLanes) [[likely]] {
+      hn::StoreU(hn::TwoTablesLookupLanes(d, hn::LoadU(d, in), hn::LoadU(d, in + kLanes), shuffle), d, out);
+    } else {
+      const auto second = hn::LoadN(d, in + kLanes, std::max<int64_t>(in_left - kLanes, 0));
+      hn::StoreN(hn::TwoTablesLookupLanes(d, hn::LoadN(d, in, in_left), second, shuffle), d, out, out_left);
+    }
   }
-  unit == kSize ? move_units<kSize>(to, from, rest) : move_units<0>(to, from, rest);
 }
 
 // The same for long rows, whose units it takes for the short ones.
@@ -158,28 +162,40 @@ PlaneLoop shuffle_for(const Plane& plane) {
   return zeros == 0 ? shuffle_units<uint8_t> : zeros == 1 ? shuffle_units<uint16_t> : shuffle_units<uint32_t>;
 }
 
-// Weaves two rows into one.
-template <class T>
+// Weaves two, three or four rows into one.
+template <class T, int strands>
 void weave(std::byte* to, const std::byte* from, const Plane& plane) {
   const hn::ScalableTag<T> d;
-  const auto* even = reinterpret_cast<const T*>(from);
-  const auto* odd = reinterpret_cast<const T*>(from + plane.inner.from);
-  auto* out = reinterpret_cast<T*>(to);
   uint64_t i = 0;
-  for (; i + hn::Lanes(d) <= plane.outer.count; i += hn::Lanes(d))
-    hn::StoreInterleaved2(hn::LoadU(d, even + i), hn::LoadU(d, odd + i), d, out + 2 * i);
+  const auto strand = [&](int which) HWY_ATTR {
+    return hn::LoadU(d, reinterpret_cast<const T*>(from + which * plane.inner.from) + i);
+  };
+  for (; i + hn::Lanes(d) <= plane.outer.count; i += hn::Lanes(d)) {
+    T* out = reinterpret_cast<T*>(to) + strands * i;
+    if constexpr (strands == 2) hn::StoreInterleaved2(strand(0), strand(1), d, out);
+    if constexpr (strands == 3) hn::StoreInterleaved3(strand(0), strand(1), strand(2), d, out);
+    if constexpr (strands == 4) hn::StoreInterleaved4(strand(0), strand(1), strand(2), strand(3), d, out);
+  }
   Plane rest = plane;
   rest.outer.count -= i;
-  move_units<sizeof(T)>(to + 2 * i * sizeof(T), from + i * sizeof(T), rest);
+  move_units<sizeof(T)>(to + strands * i * sizeof(T), from + i * sizeof(T), rest);
 }
 
 constexpr uint64_t kTileBytes = 16;
 
-template <class T>
-HWY_INLINE void transpose_tile(std::byte* to, int64_t to_stride, const std::byte* from, int64_t from_stride) {
+template <int block = 0, class V>
+HWY_INLINE void store_blocks(V vector, std::byte* to, int64_t stride) {
+  using T = hn::TFromV<V>;
+  hn::StoreU(hn::ExtractBlock<block>(vector), hn::Full128<T>(), reinterpret_cast<T*>(to));
+  if constexpr (block + 1 < hn::DFromV<V>().MaxBlocks()) store_blocks<block + 1>(vector, to + stride, stride);
+}
+
+// Transposes as many square tiles, side by side in the source, as a vector has blocks.
+template <class D, class T = hn::TFromD<D>>
+HWY_INLINE void transpose_tiles(D d, std::byte* to, int64_t to_stride, const std::byte* from,
+                                int64_t from_stride) {
   constexpr int kSide = kTileBytes / sizeof(T);
-  const hn::Full128<T> d;
-  hn::Vec<decltype(d)> rows[kSide], woven[kSide];
+  hn::Vec<D> rows[kSide], woven[kSide];
   HWY_UNROLL(16)
   for (int i = 0; i < kSide; ++i) rows[i] = hn::LoadU(d, reinterpret_cast<const T*>(from + i * from_stride));
   HWY_UNROLL(4)
@@ -192,21 +208,21 @@ HWY_INLINE void transpose_tile(std::byte* to, int64_t to_stride, const std::byte
     std::copy_n(woven, kSide, rows);
   }
   HWY_UNROLL(16)
-  for (int i = 0; i < kSide; ++i) hn::StoreU(rows[i], d, reinterpret_cast<T*>(to + i * to_stride));
+  for (int i = 0; i < kSide; ++i) store_blocks(rows[i], to + i * to_stride, kSide * to_stride);
 }
 
 // The destination is contiguous along the inner axis and the source along the outer. Edge tiles overlap.
-template <class T>
+template <class D>
 void transpose(std::byte* to, const std::byte* from, const Plane& plane) {
-  constexpr int64_t kSide = kTileBytes / sizeof(T), kBand = 32;
+  constexpr int64_t kSide = kTileBytes / sizeof(hn::TFromD<D>), kRows = hn::MaxLanes(D()), kBand = 32;
   const auto [unit, inner, outer] = plane;
   const int64_t rows = outer.count, columns = inner.count;
   for (int64_t band = 0; band < columns; band += kBand)
-    for (int64_t row = 0; row < rows; row += kSide)
+    for (int64_t row = 0; row < rows; row += kRows)
       for (int64_t column = band; column < std::min(band + kBand, columns); column += kSide) {
-        const int64_t r = std::min(row, rows - kSide), c = std::min(column, columns - kSide);
-        transpose_tile<T>(to + r * outer.to + c * inner.to, outer.to, from + c * inner.from + r * outer.from,
-                          inner.from);
+        const int64_t r = std::min(row, rows - kRows), c = std::min(column, columns - kSide);
+        transpose_tiles(D(), to + r * outer.to + c * inner.to, outer.to,
+                        from + c * inner.from + r * outer.from, inner.from);
       }
 }
 
@@ -214,12 +230,20 @@ template <class T>
 PlaneLoop loop_for_elements(const Plane& plane) {
   constexpr int64_t kSize = sizeof(T);
   if (plane.inner.to != kSize) return move_units<kSize>;
-  if (plane.inner.from == 0) return repeat_elements<T>;
-  if (plane.inner.count == 2 && plane.outer.to == 2 * kSize && plane.outer.from == kSize) return weave<T>;
+  if (plane.inner.from == 0)
+    return plane.inner.count * kSize >= 64 ? repeat_elements<T, 64> : repeat_elements<T, 32>;
+  if (plane.inner.count <= 4 && plane.outer.to == int64_t(plane.inner.count) * kSize &&
+      plane.outer.from == kSize)
+    return plane.inner.count == 2 ? weave<T, 2> : plane.inner.count == 3 ? weave<T, 3> : weave<T, 4>;
   if (plane.inner.from == 2 * kSize) return thin_out<T, 2>;
   if (plane.inner.from == 4 * kSize) return thin_out<T, 4>;
   const bool fills_a_tile = std::min(plane.inner.count, plane.outer.count) * kSize >= kTileBytes;
-  return plane.outer.from == kSize && fills_a_tile ? transpose<T> : move_units<kSize>;
+  if (plane.outer.from != kSize || !fills_a_tile) return move_units<kSize>;
+  // Rows that lie far apart evict each other from the cache, so each of their lines is best read only once.
+  using Whole = hn::ScalableTag<T>;
+  const bool reads_whole =
+      plane.outer.count >= hn::MaxLanes(Whole()) && std::abs(plane.inner.from) >= std::abs(plane.outer.to);
+  return reads_whole ? transpose<Whole> : transpose<hn::Full128<T>>;
 }
 
 PlaneLoop loop_for(const Plane& plane) {

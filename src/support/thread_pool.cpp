@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -16,14 +17,21 @@
 namespace belay {
 namespace {
 
+// Each line that a helper must fetch from its caller's cache, one after another, delays its start.
+constexpr size_t kCacheLineBytes = 64;
+
+// The caller has seat 0, and its helpers the next.
+using TeamWork = FunctionRef<void(unsigned team_size, unsigned seat)>;
+
 // A thread that lives as long as the process, and serves one team at a time.
-class Helper {
+class alignas(kCacheLineBytes) Helper {
  public:
   Helper() : thread_([this] { serve(); }) {}
 
-  void offer(const FunctionRef<void(unsigned)>& work, unsigned team_size) {
-    work_ = &work;
+  void offer(TeamWork work, unsigned team_size, unsigned seat) {
+    work_ = work;
     team_size_ = team_size;
+    seat_ = seat;
     keep_off(sched_getcpu());
     enter(Phase::Offered);
   }
@@ -43,7 +51,7 @@ class Helper {
       wait_while(Phase::Idle);
       Phase offered = Phase::Offered;
       if (!phase_.compare_exchange_strong(offered, Phase::Working)) continue;
-      (*work_)(team_size_);
+      (*work_)(team_size_, seat_);
       enter(Phase::Idle);
     }
   }
@@ -69,8 +77,8 @@ class Helper {
   }
 
   std::atomic<Phase> phase_ = Phase::Idle;
-  const FunctionRef<void(unsigned)>* work_ = nullptr;
-  unsigned team_size_ = 0;
+  std::optional<TeamWork> work_;
+  unsigned team_size_ = 0, seat_ = 0;
   int avoided_cpu_ = -1;
   std::thread thread_;
 };
@@ -107,23 +115,52 @@ Pool& pool() {
   return *instance;
 }
 
-}  // namespace
-
-void run_as_team(unsigned max_threads, FunctionRef<void(unsigned)> work) {
-  if (max_threads <= 1) return work(1);
+void run_seated(unsigned max_threads, TeamWork work) {
+  if (max_threads <= 1) return work(1, 0);
   const std::vector<Helper*> helpers = pool().hire(max_threads - 1);
   const unsigned team_size = helpers.size() + 1;
-  for (Helper* helper : helpers) helper->offer(work, team_size);
-  work(team_size);
+  for (unsigned seat = 1; seat < team_size; ++seat) helpers[seat - 1]->offer(work, team_size, seat);
+  work(team_size, 0);
   for (Helper* helper : helpers) helper->dismiss();
   pool().release(helpers);
 }
 
+// Each thread starts with its seat's index, so that the same data meets the same cache in call after call.
+// What a latecomer has not begun by the end is taken by the others.
+class alignas(kCacheLineBytes) Indices {
+ public:
+  Indices(uint64_t count, FunctionRef<void(uint64_t)> work) : count_(count), work_(work) {}
+
+  void operator()(unsigned team_size, unsigned seat) const {
+    const unsigned reserved = std::min(team_size, 64u);
+    if (seat < reserved) try_reserved(seat);
+    while (reserved + taken_.load(std::memory_order_relaxed) < count_) {
+      const uint64_t index = reserved + taken_.fetch_add(1, std::memory_order_relaxed);
+      if (index < count_) work_(index);
+    }
+    for (unsigned index = 1; index < reserved; ++index)
+      if ((begun_.load(std::memory_order_relaxed) >> index & 1) == 0) try_reserved(index);
+  }
+
+ private:
+  void try_reserved(unsigned index) const {
+    if (index == 0 || (begun_.fetch_or(uint64_t{1} << index, std::memory_order_relaxed) >> index & 1) == 0)
+      work_(index);
+  }
+
+  uint64_t count_;
+  FunctionRef<void(uint64_t)> work_;
+  mutable std::atomic<uint64_t> begun_ = 0, taken_ = 0;
+};
+
+}  // namespace
+
+void run_as_team(unsigned max_threads, FunctionRef<void(unsigned)> work) {
+  run_seated(max_threads, [work](unsigned team_size, unsigned) { work(team_size); });
+}
+
 void parallel_for(uint64_t count, FunctionRef<void(uint64_t)> work) {
-  std::atomic<uint64_t> next = 0;
-  run_as_team(std::min<uint64_t>(count, settings().threads), [&](unsigned) {
-    for (uint64_t index; (index = next.fetch_add(1, std::memory_order_relaxed)) < count;) work(index);
-  });
+  if (count != 0) run_seated(std::min<uint64_t>(count, settings().threads), Indices(count, work));
 }
 
 }  // namespace belay

@@ -5,7 +5,9 @@
 #include <random>
 
 #include "belay/numerics/loops.h"
+#include "expression/graph_axes.h"
 #include "op_common/atvoss/elewise/elewise_sch.h"
+#include "op_common/atvoss/reduce/reduce_sch.h"
 #include "runtime/memory.h"
 #include "support/run_kernel.h"
 
@@ -123,6 +125,39 @@ TEST(Fusion, ReadsAnInputBeforeAnyOutputOverwritesIt) {
   });
   EXPECT_TRUE(x == sum);
   EXPECT_TRUE(y == random_elements<float>(1));
+}
+
+template <class Node>
+std::vector<int32_t> reduction_of(const ReduceOpTilingData& tiling, std::vector<int16_t>& x) {
+  std::vector<int32_t> results(tiling.kept.count());
+  run_kernel({}, [&] {
+    AscendC::TPipe pipe;
+    ReduceOpTmpl::ReduceSch<0, 0, 0, DAGSch<Elems<First<Node>>>> scheduler(&tiling);
+    scheduler.Init(&pipe, x.data(), results.data(), x.data());
+    scheduler.Process();
+  });
+  return results;
+}
+
+TEST(Fusion, ReducesAlongAnyAxes) {
+  using Widened = Bind<Vec::Cast<int32_t, int16_t, kExact>, X<int16_t>>;
+  using Total = Bind<Vec::Muls<int32_t>, Bind<Vec::ReduceSumOp<int32_t>, Widened>, MAKE_CONST(int32_t, 3)>;
+  std::mt19937 random(4);
+  std::vector<int16_t> x(400'000);
+  std::ranges::generate(x, random);
+  for (int trial = 0; trial < 120; ++trial) {
+    ReduceOpTilingData tiling{};
+    int64_t count = 1;
+    for (int axes = trial % 7; axes > 0; --axes) {
+      const int64_t most =
+          std::min<int64_t>(std::array{3, 70, 9000, 400'000}[random() % 4], x.size() / count);
+      const int64_t length = 1 + random() % most;
+      append(random() % 2 ? tiling.kept : tiling.reduced, {length, {count}});
+      count *= length;
+    }
+    ASSERT_TRUE((reduction_of<Total>(tiling, x) == reduction_of<Bind<Opaque<int32_t>, Total>>(tiling, x)))
+        << "trial " << trial;
+  }
 }
 
 TEST(Fusion, ChecksItsTensors) {

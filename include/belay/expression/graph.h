@@ -18,6 +18,7 @@ enum class GraphStep : uint8_t {
   Cast,        // A RoundMode.
   Compare,     // A Comparison. The result has one bit for each element.
   Select,      // A SelectMode. The bits come first.
+  Reduce,      // An Op.
 };
 
 struct GraphNode {
@@ -44,5 +45,9 @@ struct GraphPorts {
 // only the nodes' own instructions would do the right thing.
 bool run_fused(const Call& call, const GraphNode* nodes, unsigned node_count, const GraphAxes& space,
                const GraphPorts& ports, int64_t core, int64_t cores);
+
+// The same for all of a graph that has one reduction, of at least one element.
+bool run_fused(const Call& call, const GraphNode* nodes, unsigned node_count, const GraphAxes& kept,
+               const GraphAxes& reduced, const GraphPorts& ports);
 
 }  // namespace belay

@@ -48,6 +48,9 @@ struct Tile {
 // end of an earlier such tile.
 Tile tile_at(const GraphAxes& space, int64_t first, uint32_t room, uint32_t max_rank);
 
+// Of the tile's first element in an input, in elements.
+int64_t offset_of(const Tile& tile, unsigned input);
+
 // Where the calling core's share of the tiles begins and ends.
 struct Share {
   int64_t first, end;

@@ -50,7 +50,8 @@ ge::graphStatus BroadcastTiler::DoTiling(int64_t, int64_t, bool) {
   });
 }
 
-ge::graphStatus tile_reduction(gert::TilingContext* context, const Ops::Base::ReduceOpInputParam& input,
+ge::graphStatus tile_reduction(gert::TilingContext* context, bool is_fusible,
+                               const Ops::Base::ReduceOpInputParam& input,
                                Ops::Base::ReduceOpTilingData* tiling) {
   return status_of(context, [&] {
     const int64_t rank = std::ssize(input.shape);
@@ -67,7 +68,7 @@ ge::graphStatus tile_reduction(gert::TilingContext* context, const Ops::Base::Re
     }
     tiling->meanVar = static_cast<float>(1.0 / static_cast<double>(tiling->reduced.count()));
     const int64_t results = tiling->kept.count();
-    set_blocks(context, std::min(results, results * tiling->reduced.count() / kGraphBytes));
+    set_blocks(context, is_fusible ? 1 : std::min(results, results * tiling->reduced.count() / kGraphBytes));
   });
 }
 

@@ -37,6 +37,9 @@ class ReduceSch : public belay::dag::Scheduler<Dag> {
   // `ifEmpty` is the result of reducing no elements.
   template <class Value = int>
   void Process(Value ifEmpty = 0) {
+    if (AscendC::GetBlockNum() == 1 && tiling_.reduced.count() != 0 &&
+        this->fuse(typename Dag::Items(), tiling_.kept, tiling_.reduced, this->ports_))
+      return;
     // A tile has a row for each reduced element. Where those lie together, few columns spare a transposition.
     const belay::GraphAxes::Axis& inner = tiling_.reduced.axes[0];
     const int64_t run = tiling_.reduced.rank != 0 && inner.strides[0] == 1 ? inner.length : 1;

@@ -53,7 +53,8 @@ std::string VectorToString(const std::vector<T>& values) {
 
 namespace belay::dag {
 
-ge::graphStatus tile_reduction(gert::TilingContext* context, const Ops::Base::ReduceOpInputParam& input,
+ge::graphStatus tile_reduction(gert::TilingContext* context, bool is_fusible,
+                               const Ops::Base::ReduceOpInputParam& input,
                                Ops::Base::ReduceOpTilingData* tiling);
 
 }  // namespace belay::dag
@@ -65,7 +66,7 @@ template <class Dag>
 ge::graphStatus Tiling4ReduceOp(gert::TilingContext* context, const ReduceOpInputParam& opInput,
                                 ReduceTilingKey&, const ReduceOpCompileInfo* = nullptr,
                                 ReduceOpTilingData* tiling = nullptr) {
-  return belay::dag::tile_reduction(context, opInput,
+  return belay::dag::tile_reduction(context, Dag::kIsFusible, opInput,
                                     tiling ? tiling : context->GetTilingData<ReduceOpTilingData>());
 }
 

@@ -55,6 +55,12 @@ constexpr uint32_t element_bytes() {
   return 0;
 }
 
+template <class Item>
+constexpr bool is_reduction() {
+  if constexpr (Item::kKind == Kind::Node) return Item::kRole == Role::Reduce;
+  return false;
+}
+
 template <Kind kind, class Item>
 constexpr uint32_t port_bit() {
   if constexpr (Item::kKind == kind) return 1u << Item::kNumber;
@@ -74,7 +80,7 @@ struct Graph<List<Item...>> {
   static constexpr uint32_t kOutputs = (port_bit<Kind::Output, Item>() | ...);
 
   // Whether the library can run it as one loop, with no tiles in UB.
-  static constexpr bool kIsFusible = !(Item::kIsCustom || ...);
+  static constexpr bool kIsFusible = !(Item::kIsCustom || ...) && (is_reduction<Item>() + ...) <= 1;
 
   static constexpr uint32_t kElementBytes = (element_bytes<Item>() + ...);
   // Of a tile. It fills whole registers in every type, because nodes load and store whole ones.

@@ -39,9 +39,7 @@ class Scheduler {
 
   // Runs this core's share of an elementwise graph.
   void map(const GraphAxes& space) {
-    if constexpr (Dag::kIsFusible) {
-      if (fuse(space, typename Dag::Items())) return;
-    }
+    if (fuse(typename Dag::Items(), space, ports_, AscendC::GetBlockIdx(), AscendC::GetBlockNum())) return;
     const Share share =
         share_of(space, Dag::kRoom, kCopyAxes, AscendC::GetBlockIdx(), AscendC::GetBlockNum());
     for (int64_t first = share.first; first < share.end; first += columns_.count) {
@@ -50,6 +48,19 @@ class Scheduler {
       run<Pass::Compute>();
       run<Pass::Store>();
     }
+  }
+
+  // Passes the graph and `where` to run_fused.
+  template <class... Item, class... Where>
+  bool fuse(List<Item...>, const Where&... where) {
+    if constexpr (Dag::kIsFusible) {
+      const GraphNode nodes[] = {describe(Item())...};
+      AscendC::PipeBarrier<PIPE_ALL>();
+      const bool is_done = run_fused("the expression graph", nodes, sizeof...(Item), where...);
+      AscendC::PipeBarrier<PIPE_ALL>();
+      return is_done;
+    }
+    return false;
   }
 
   template <Pass pass>
@@ -87,6 +98,7 @@ class Scheduler {
   }
 
   AscendC::TBuf<AscendC::TPosition::VECCALC> memory_;
+  GraphPorts ports_;
   Tile columns_{};
   const Tile* rows_ = nullptr;  // Of a reduction.
 
@@ -95,16 +107,6 @@ class Scheduler {
   template <class T>
   static constexpr ElementType kCarrier =
       sizeof(T) == 16 ? ElementType::C128 : integer_type(8 * sizeof(T), false);
-
-  template <class... Item>
-  bool fuse(const GraphAxes& space, List<Item...>) {
-    const GraphNode nodes[] = {describe(Item())...};
-    AscendC::PipeBarrier<PIPE_ALL>();
-    const bool is_done = run_fused("the expression graph", nodes, sizeof...(Item), space, ports_,
-                                   AscendC::GetBlockIdx(), AscendC::GetBlockNum());
-    AscendC::PipeBarrier<PIPE_ALL>();
-    return is_done;
-  }
 
   template <Kind kind, class T, uint64_t number>
   GraphNode describe(Leaf<kind, T, number>) const {
@@ -177,7 +179,6 @@ class Scheduler {
     construct(value_of<typename Operation::ResultType, decltype(node)>(), value_of<Source, Arguments>()...);
   }
 
-  GraphPorts ports_;
   uint64_t scalars_[kMaxGraphScalars] = {};
 };
 

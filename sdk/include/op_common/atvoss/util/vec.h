@@ -40,7 +40,10 @@ inline constexpr bool kIsKnown<Operation, std::void_t<typename Operation::KnownA
 
 template <Op op, class T>
 struct Reduction : Signature<Role::Reduce, T, T> {
+  using KnownAs = Reduction;
   static constexpr Op kOp = op;
+  static constexpr GraphStep kStep = GraphStep::Reduce;
+  static constexpr uint8_t kCode = static_cast<uint8_t>(op);
 };
 
 #ifdef __NPU_ARCH__
