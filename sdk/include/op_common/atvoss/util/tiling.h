@@ -24,7 +24,7 @@ struct GraphFacts {
   int64_t block_elements;  // The fewest that repay a block. One block of a fused graph uses every thread.
 };
 template <class Dag>
-constexpr GraphFacts kFactsOf = {Dag::kInputs, Dag::kIsFusible ? INT64_MAX : Dag::kRoom};
+constexpr GraphFacts kFactsOf = {Dag::kInputs, Dag::kIsFusible ? INT64_MAX : 4 * Dag::kRoom};
 
 // The values of a graph's Placeholder::Var, which may be set before tiling or after.
 class Scalars {
