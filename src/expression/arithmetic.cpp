@@ -22,6 +22,12 @@ Value converted(Program& program, Value value, E type) {
   return program.convert(value, type, is_integer(type) ? Rounding::Truncate : Rounding::NearestEven);
 }
 
+// One element is converted once, and not for each result.
+Value input(Program& program, uint8_t slot, const Array& array, E type) {
+  return converted(
+      program, array.rank == 0 ? program.constant(array.type, array.data) : Value{slot, array.type}, type);
+}
+
 Loop loop_of(Arithmetic op, E type) {
   switch (op) {
     case Arithmetic::Add:
@@ -59,7 +65,7 @@ void compute(Arithmetic op, E type, const Array& out, const Array& a, const Arra
   if (!loop) throw Error("this operation does not exist for {}", name_of(type));
 
   Program program;
-  const Value x = converted(program, {1, a.type}, type), y = converted(program, {2, b.type}, type);
+  const Value x = input(program, 1, a, type), y = input(program, 2, b, type);
   const Value exact = is_scaled ? scaled_sum(program, op, x, y, *alpha) : program.apply(loop, type, x, y);
   program.finish({{converted(program, exact, out.type)}});
   if (!program.is_valid()) {

@@ -1,1 +1,0 @@
-belay_add_python_benchmark(pytorch operators_bench.py)
