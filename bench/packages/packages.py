@@ -19,13 +19,14 @@ def builder(folder: Path, ranks: int) -> Callable[[], object]:
     (folder / "op_host").mkdir(parents=True)
     for name in PLAIN_SOURCES:
         (shutil.copytree if (XDIVY / name).is_dir() else shutil.copy)(XDIVY / name, folder / name)
-    header = folder / "op_kernel/xdivy_tiling.h"
+    header, kernel = folder / "op_kernel/xdivy_tiling.h", folder / "op_kernel/xdivy.cpp"
     values = ", ".join(str(4 + step) for step in range(ranks))
     text = header.read_text().replace("(RANK, 1,", "(RANK, 8,").replace("UI_LIST, 4, 8", f"UI_LIST, {values}")
-    edits = itertools.count()
+    header.write_text(text)
+    source, edits = kernel.read_text(), itertools.count()
 
     def build() -> None:
-        header.write_text(f"{text}// Edit {next(edits)}\n")
+        kernel.write_text(f"{source}// Edit {next(edits)}\n")
         subprocess.run(["belay", "build", folder, "--install-path", folder], check=True, capture_output=True)
 
     return build
@@ -33,4 +34,4 @@ def builder(folder: Path, ranks: int) -> Callable[[], object]:
 
 with tempfile.TemporaryDirectory() as scratch:
     few, many = builder(Path(scratch, "few"), 1), builder(Path(scratch, "many"), 201 // DTYPES)
-    compare("Build a package of 201 kernel variants, against one of 3", few, many)
+    compare("Build a package of 201 kernel variants, against one of 3", few, many, runs=1)

@@ -113,6 +113,16 @@ std::vector<Entry> entries() {
   return found;
 }
 
+// Listing a large cache takes longer than compiling, and entries outlive the grace period anyway.
+bool is_time_to_evict() {
+  const fs::path stamp = store() / fmt::format("evicted-to-{}", settings().cache_megabytes);
+  std::error_code never;
+  const auto last = fs::last_write_time(stamp, never);
+  if (!never && std::chrono::abs(Clock::now() - last) < kGracePeriod) return false;
+  write_file(stamp, "");
+  return true;
+}
+
 void evict() {
   std::vector<Entry> all = entries();
   std::ranges::sort(all, std::greater(), &Entry::used);
@@ -156,7 +166,7 @@ fs::path cached_folder(const std::vector<std::string>& key, const CacheBuilder& 
   const int64_t start = change_time(folder.path());
   record(manifest, folder.path(), build(folder.path()), start);
   folder.keep();
-  evict();
+  if (is_time_to_evict()) evict();
   return folder.path();
 }
 
