@@ -125,7 +125,8 @@ BELAY_ROUTINE((template <class T = void, bool isReuseSource = false, bool isBasi
               (const LocalTensor<D>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
                const LocalTensor<D>& src),
               (const SoftMaxTiling& tiling, const SoftMaxShapeInfo& info = {}), {
-                const belay::SoftmaxShape shape(src, tiling, info, isDataFormatNZ, config);
+                constexpr auto kConfig = config;
+                const belay::SoftmaxShape shape(src, tiling, info, isDataFormatNZ, kConfig);
                 belay::Softmax softmax = shape.routine(belay::Softmax::Result::Normalised, dst, src, scratch);
                 softmax.after = shape.state(sum, max);
                 belay::softmax("SoftMax", softmax);
@@ -136,7 +137,8 @@ BELAY_ROUTINE((template <class T, bool isReuseSource = false, bool isBasicBlock 
                BELAY_API void SoftMax),
               (const LocalTensor<T>& dst, const LocalTensor<T>& src),
               (const SoftMaxTiling& tiling, const SoftMaxShapeInfo& info = {}), {
-                const belay::SoftmaxShape shape(src, tiling, info, false, config);
+                constexpr auto kConfig = config;
+                const belay::SoftmaxShape shape(src, tiling, info, false, kConfig);
                 belay::softmax("SoftMax",
                                shape.routine(belay::Softmax::Result::Normalised, dst, src, scratch));
               })
@@ -148,7 +150,8 @@ BELAY_ROUTINE((template <class T = void, bool isReuseSource = false, bool isBasi
               (const LocalTensor<D>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
                const LocalTensor<D>& src),
               (const SoftMaxTiling& tiling, const SoftMaxShapeInfo& info = {}), {
-                const belay::SoftmaxShape shape(src, tiling, info, isDataFormatNZ, config);
+                constexpr auto kConfig = config;
+                const belay::SoftmaxShape shape(src, tiling, info, isDataFormatNZ, kConfig);
                 belay::Softmax softmax = shape.routine(belay::Softmax::Result::Given, dst, src, scratch);
                 softmax.before = shape.state(sum, max);
                 belay::softmax("SimpleSoftMax", softmax);
@@ -185,7 +188,8 @@ BELAY_ROUTINE((template <class T = void, bool isUpdate = false, bool isReuseSour
                const LocalTensor<D>& src, const LocalTensor<D>& expMax, const LocalTensor<S>& inSum,
                const LocalTensor<S>& inMax),
               (const SoftMaxTiling& tiling, const SoftMaxShapeInfo& info = {}), {
-                const belay::SoftmaxShape shape(src, tiling, info, isDataFormatNZ, config);
+                constexpr auto kConfig = config;
+                const belay::SoftmaxShape shape(src, tiling, info, isDataFormatNZ, kConfig);
                 belay::softmax("SoftmaxFlashV2",
                                shape.flash(belay::Softmax::Result::Exponentials, isUpdate, dst, sum, max, src,
                                            expMax, inSum, inMax, scratch));
@@ -199,9 +203,10 @@ BELAY_ROUTINE(
      const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
      const LocalTensor<T>& inSum, const LocalTensor<T>& inMax),
     (const SoftMaxTiling& tiling, const SoftMaxShapeInfo& info = {}), {
-      static_assert(config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC,
+      constexpr auto kConfig = config;
+      static_assert(kConfig.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC,
                     "With outReduceMax, SoftmaxFlashV2 needs SOFTMAX_OUTPUT_WITHOUT_BRC");
-      const belay::SoftmaxShape shape(src, tiling, info, false, config);
+      const belay::SoftmaxShape shape(src, tiling, info, false, kConfig);
       belay::Softmax softmax = shape.flash(belay::Softmax::Result::Exponentials, isUpdate, dst, sum, max, src,
                                            expMax, inSum, inMax, scratch);
       softmax.block_max = belay::only_if(isUpdate, shape.column(reduceMax));

@@ -75,12 +75,13 @@ BELAY_ROUTINE(
     (const LocalTensor<T>& y, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,
      const LocalTensor<T>& x, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon),
     (const LayerNormPara& para, const LayerNormSeparateTiling&), {
+      constexpr auto kConfig = config;
       belay::Normalization n =
           belay::row_normalization(belay::Normalization::Statistics::Computed, y, x, gamma, beta,
                                    para.aLength, para.rLength, para.rLengthWithPadding, epsilon, scratch);
       n.mean = belay::rows_of(mean, para.aLength, 1);
-      (config.isOutputRstd ? n.rstd : n.variance) = belay::rows_of(rstd, para.aLength, 1);
-      belay::normalize_rows("LayerNorm", belay::without_unused(n, config));
+      (kConfig.isOutputRstd ? n.rstd : n.variance) = belay::rows_of(rstd, para.aLength, 1);
+      belay::normalize_rows("LayerNorm", belay::without_unused(n, kConfig));
     })
 
 struct NormalizeConfig {
@@ -106,13 +107,14 @@ BELAY_ROUTINE(
      const LocalTensor<float>& variance, const LocalTensor<T>& x, const LocalTensor<U>& gamma,
      const LocalTensor<U>& beta),
     (float epsilon, const NormalizePara& para), {
+      constexpr auto kConfig = config;
       belay::Normalization n =
           belay::row_normalization(belay::Normalization::Statistics::Given, y, x, gamma, beta, para.aLength,
                                    para.rLength, para.rLengthWithPadding, epsilon, scratch);
       n.mean = belay::rows_of(mean, para.aLength, 1);
       n.variance = belay::rows_of(variance, para.aLength, 1);
       n.rstd = belay::rows_of(rstd, para.aLength, 1);
-      belay::normalize_rows("Normalize", belay::without_unused(n, config));
+      belay::normalize_rows("Normalize", belay::without_unused(n, kConfig));
     })
 
 BELAY_ROUTINE((template <class T, bool isBasicBlock = false> BELAY_API void RmsNorm),
@@ -214,7 +216,8 @@ BELAY_ROUTINE((template <class T, class U, bool isReuseSource = false,
               (const LocalTensor<U>& mean, const LocalTensor<U>& variance, const LocalTensor<U>& inMean,
                const LocalTensor<U>& inVariance, const LocalTensor<T>& x),
               (const WelfordUpdateParam& para), {
-                const uint32_t count = config.isInplace ? para.abLength : para.abComputeLength;
+                constexpr auto kConfig = config;
+                const uint32_t count = kConfig.isInplace ? para.abLength : para.abComputeLength;
                 belay::update_moments(
                     "WelfordUpdate", {belay::rows_of(mean, 1, count), belay::rows_of(variance, 1, count)},
                     {belay::rows_of(inMean, 1, count), belay::rows_of(inVariance, 1, count)},
@@ -239,11 +242,12 @@ BELAY_ROUTINE(
     (const LocalTensor<float>& mean, const LocalTensor<float>& variance, const LocalTensor<float>& inMean,
      const LocalTensor<float>& inVariance, const LocalTensor<int32_t>& counts),
     (const WelfordFinalizePara& para), {
+      constexpr auto kConfig = config;
       belay::merge_moments(
           "WelfordFinalize", {belay::rows_of(mean, 1, 1), belay::rows_of(variance, 1, 1)},
           {belay::rows_of(inMean, 1, para.abLength), belay::rows_of(inVariance, 1, para.abLength)},
           {belay::rows_of(counts, 1, para.abLength), 0, 0, 0}, para.rRec,
-          config.isCorrection ? para.rRecWithCorrection : para.rRec, scratch);
+          kConfig.isCorrection ? para.rRecWithCorrection : para.rRec, scratch);
     })
 
 // Without a tail, every column has seen rnLength samples.
@@ -253,6 +257,7 @@ BELAY_ROUTINE(
     (const LocalTensor<float>& mean, const LocalTensor<float>& variance, const LocalTensor<float>& inMean,
      const LocalTensor<float>& inVariance),
     (const WelfordFinalizePara& para), {
+      constexpr auto kConfig = config;
       const bool has_tail = para.tailCountLength != 0;
       belay::merge_moments(
           "WelfordFinalize", {belay::rows_of(mean, 1, 1), belay::rows_of(variance, 1, 1)},
@@ -262,7 +267,7 @@ BELAY_ROUTINE(
            has_tail ? para.headCount : para.rnLength,
            para.tailCount},
           has_tail ? para.rRec : para.abRec / para.rnLength,
-          config.isCorrection ? para.rRecWithCorrection : para.rRec, scratch);
+          kConfig.isCorrection ? para.rRecWithCorrection : para.rRec, scratch);
     })
 
 }  // namespace AscendC

@@ -127,10 +127,11 @@ BELAY_ROUTINE((template <class To, class From, class ScaleT, const AscendDeQuant
               (const LocalTensor<To>& dst, const LocalTensor<From>& src, const LocalTensor<ScaleT>& scale,
                const LocalTensor<ScaleT>& offset),
               (const AscendDeQuantParam& para), {
+                constexpr auto kConfig = config;
                 belay::rescale<belay::Rescale::Dequantize>(
                     "AscendDequant", dst, src, scale, offset, false,
                     {belay::FactorScope(policy), belay::rows_in(para.calCount, para.n), para.n,
-                     para.groupSize, config.kDim == 0},
+                     para.groupSize, kConfig.kDim == 0},
                     scratch);
               })
 
@@ -152,10 +153,11 @@ BELAY_ROUTINE((template <class To, class From, class ScaleT, const AscendAntiQua
               (const LocalTensor<To>& dst, const LocalTensor<From>& src, const LocalTensor<ScaleT>& scale,
                const LocalTensor<ScaleT>& offset),
               (const AscendAntiQuantParam& para), {
+                constexpr auto kConfig = config;
                 belay::rescale<belay::Rescale::AntiQuantize>(
-                    "AscendAntiQuant", dst, src, scale, offset, config.hasOffset,
+                    "AscendAntiQuant", dst, src, scale, offset, kConfig.hasOffset,
                     {belay::FactorScope(policy), belay::rows_in(para.calCount, para.n), para.n,
-                     para.groupSize, (config.kDim == 0) != config.isTranspose},
+                     para.groupSize, (kConfig.kDim == 0) != kConfig.isTranspose},
                     scratch);
               })
 
@@ -175,9 +177,10 @@ BELAY_ROUTINE((template <class To, class From, class ScaleT, const AscendAntiQua
        BELAY_API void name),                                                                                \
       (const LocalTensor<To>& dst, const LocalTensor<From>& src, const Scale& scale, const Offset& offset), \
       (const name##Params& params), {                                                                       \
+        constexpr auto kConfig = config;                                                                    \
         belay::rescale<belay::Rescale::name>(                                                               \
-            #name, dst, src, scale, offset, config.hasOffset,                                               \
-            {belay::FactorScope(config.policy), params.m, params.n, params.groupSize, config.kDim == 0},    \
+            #name, dst, src, scale, offset, kConfig.hasOffset,                                              \
+            {belay::FactorScope(kConfig.policy), params.m, params.n, params.groupSize, kConfig.kDim == 0},  \
             scratch);                                                                                       \
       })
 BELAY_RESCALING(Dequantize)

@@ -83,11 +83,12 @@ BELAY_ROUTINE((template <class To, class T, class ScaleT, bool isReuseSource = f
                BELAY_API void AscendQuant),
               (const LocalTensor<To>& dst, const LocalTensor<T>& src),
               (const LocalTensor<ScaleT>& scale, const Offset& offset, const AscendQuantParam& para), {
+                constexpr auto kConfig = config;
                 belay::rescale<belay::Rescale::Quantize>(
-                    "AscendQuant", dst, src, scale, offset, config.hasOffset,
+                    "AscendQuant", dst, src, scale, offset, kConfig.hasOffset,
                     {belay::FactorScope(policy), belay::rows_in(para.calCount, para.n), para.n,
-                     para.groupSize, config.kDim == 0},
-                    scratch, belay::ElementType::F32, config.roundMode);
+                     para.groupSize, kConfig.kDim == 0},
+                    scratch, belay::ElementType::F32, kConfig.roundMode);
               })
 
 enum class QuantizePolicy : int32_t { PER_TENSOR, PER_CHANNEL, PER_TOKEN, PER_GROUP };
@@ -107,11 +108,12 @@ BELAY_ROUTINE((template <const QuantizeConfig& config, class To, class T, class 
                BELAY_API void Quantize),
               (const LocalTensor<To>& dst, const LocalTensor<T>& src),
               (const Scale& scale, const Offset& offset, const QuantizeParams& params), {
+                constexpr auto kConfig = config;
                 belay::rescale<belay::Rescale::Quantize>("Quantize", dst, src, scale, offset,
-                                                         config.hasOffset,
-                                                         {belay::FactorScope(config.policy), params.m,
-                                                          params.n, params.groupSize, config.kDim == 0},
-                                                         scratch, belay::ElementType::F32, config.roundMode);
+                                                         kConfig.hasOffset,
+                                                         {belay::FactorScope(kConfig.policy), params.m,
+                                                          params.n, params.groupSize, kConfig.kDim == 0},
+                                                         scratch, belay::ElementType::F32, kConfig.roundMode);
               })
 #endif
 #undef BELAY_ASCEND_QUANT

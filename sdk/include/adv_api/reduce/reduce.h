@@ -108,11 +108,12 @@ struct CumSumInfo {
 BELAY_ROUTINE((template <class T, const CumSumConfig& config = defaultCumSumConfig> BELAY_API void CumSum),
               (const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src),
               (const CumSumInfo& info), {
+                constexpr auto kConfig = config;
                 static_assert(belay::is_one_of<T, half, float>, "CumSum takes half or float");
                 belay::accumulate(
-                    "CumSum", config.isLastAxis ? belay::Along::Rows : belay::Along::Columns,
+                    "CumSum", kConfig.isLastAxis ? belay::Along::Rows : belay::Along::Columns,
                     belay::rows_of(dst, info.outter, info.inner),
-                    belay::only_if(config.outputLastRow, belay::rows_of(lastRow, 1, info.inner)),
+                    belay::only_if(kConfig.outputLastRow, belay::rows_of(lastRow, 1, info.inner)),
                     belay::rows_of(src, info.outter, info.inner), scratch);
               })
 

@@ -20,9 +20,10 @@ BELAY_ROUTINE(
     (const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
      const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish),
     (int32_t k, const TopkTiling&, const TopKInfo& info, bool isLargest = true), {
-      static_assert(
-          belay::is_one_of<T, half, float> || (__NPU_ARCH__ == 3510 && config.algo == TopKAlgo::RADIX_SELECT),
-          "TopK takes other types than half and float only with RADIX_SELECT, on an Ascend 950");
+      constexpr auto kConfig = config;
+      static_assert(belay::is_one_of<T, half, float> ||
+                        (__NPU_ARCH__ == 3510 && kConfig.algo == TopKAlgo::RADIX_SELECT),
+                    "TopK takes other types than half and float only with RADIX_SELECT, on an Ascend 950");
       constexpr bool kIsSmall = mode == TOPK_NSMALL;
       belay::rank_rows(
           "TopK", {belay::rows_of(dstValue, info.outter, k,
@@ -33,8 +34,8 @@ BELAY_ROUTINE(
                    belay::only_if(isInitIndex,
                                   belay::rows_of(srcIndex, kIsSmall ? info.outter : 1, info.n, info.inner)),
                    belay::only_if(isHasfinish, belay::rows_of(finish, info.outter, 1)),
-                   config.order == TopKOrder::UNSET ? isLargest : config.order == TopKOrder::LARGEST,
-                   config.algo == TopKAlgo::MERGE_SORT, scratch});
+                   kConfig.order == TopKOrder::UNSET ? isLargest : kConfig.order == TopKOrder::LARGEST,
+                   kConfig.algo == TopKAlgo::MERGE_SORT, scratch});
     })
 
 }  // namespace AscendC
@@ -64,14 +65,17 @@ inline constexpr SortConfig DEFAULT_SORT_CONFIG{};
 
 BELAY_ROUTINE((template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
                BELAY_API void Sort),
-              (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count),
-              { belay::sort_values(config, dst, {}, src, {}, count, scratch); })
+              (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count), {
+                constexpr auto kConfig = config;
+                belay::sort_values(kConfig, dst, {}, src, {}, count, scratch);
+              })
 
 BELAY_ROUTINE((template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
                BELAY_API void Sort),
               (const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& src),
               (uint32_t count), {
-                belay::sort_values(config, dst, belay::rows_of(dstIndex, 1, count), src, {}, count, scratch);
+                constexpr auto kConfig = config;
+                belay::sort_values(kConfig, dst, belay::rows_of(dstIndex, 1, count), src, {}, count, scratch);
               })
 
 BELAY_ROUTINE(
@@ -80,7 +84,8 @@ BELAY_ROUTINE(
     (const LocalTensor<T>& dst, const LocalTensor<U>& dstIndex, const LocalTensor<T>& src,
      const LocalTensor<U>& srcIndex),
     (uint32_t count), {
-      belay::sort_values(config, dst, belay::rows_of(dstIndex, 1, count), src,
+      constexpr auto kConfig = config;
+      belay::sort_values(kConfig, dst, belay::rows_of(dstIndex, 1, count), src,
                          belay::rows_of(srcIndex, 1, count), count, scratch);
     })
 

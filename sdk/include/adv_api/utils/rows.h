@@ -29,7 +29,8 @@ constexpr bool is_routine_float =
 #define BELAY_UNWRAP(...) __VA_ARGS__
 
 // Defines a routine twice: with a sharedTmpBuffer between the two groups of parameters, and without one. The
-// body sees it as the Region `scratch`.
+// body sees it as the Region `scratch`. It must copy a configuration before it reads it: clang cannot emit
+// one that is a local constant of a class template's member.
 #define BELAY_ROUTINE(head, before, after, ...)                                                             \
   BELAY_UNWRAP head(BELAY_UNWRAP before, const LocalTensor<uint8_t>& sharedTmpBuffer, BELAY_UNWRAP after) { \
     [[maybe_unused]] const belay::Region scratch = belay::region_of(sharedTmpBuffer);                       \
