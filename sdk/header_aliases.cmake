@@ -80,3 +80,4 @@ belay_alias_headers(register/op_def_registry.h register/%.h op_check op_check_re
 belay_alias_headers(register/op_impl_registry.h register/%.h op_impl_kernel_registry op_ct_impl_registry)
 belay_alias_headers(exe_graph/runtime/tensor.h exe_graph/runtime/%.h runtime_tensor stride tensor_data)
 belay_alias_headers(graph/ge_error_codes.h %.h graph/error_codes ge_common/ge_error_codes)
+belay_alias_headers(opdev/platform.h aclnn/opdev/%.h platform)

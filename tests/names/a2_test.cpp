@@ -12,6 +12,7 @@ static_assert(ONE_BLOCK_SIZE == 32 && DEFAULT_C0_SIZE == 32 && GetDataBlockSizeI
 static_assert(ONE_REPEAT_BYTE_SIZE == 256 && ONE_BLK_FLOAT_NUM == 8 && MAX_REPEAT_TIMES == 255);
 static_assert(DEFAULT_BLK_STRIDE == 1 && DEFAULT_REPEAT_STRIDE == 8 && ONE_FOURTH_DEFAULT_REPEAT_STRIDE == 2);
 static_assert(TOTAL_VEC_LOCAL_SIZE == 184 * 1024 && TOTAL_L0C_SIZE == 128 * 1024 && INT4_TWO == 2);
+static_assert(TMP_UB_OFFSET + TMP_UB_SIZE == TOTAL_UB_SIZE);
 static_assert(TOTAL_L1_SIZE > 511 * 1024 && TOTAL_L1_SIZE <= 512 * 1024);
 static_assert(DivCeil(33, 32) == 2 && GetSortOffset<half>(3) == 12);
 static_assert(ScalarGetCountOfValue<1>(0b1011) == 3 && ScalarCountLeadingZero(1) == 63);

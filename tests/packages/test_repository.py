@@ -12,6 +12,8 @@ from aclnn import AclnnError, Tensor
 
 FORMAT_NHWC = 1
 
+pytestmark = pytest.mark.skipif(shutil.which("g++") is None, reason="one of the sources needs g++")
+
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory: pytest.TempPathFactory) -> tuple[ctypes.CDLL, str]:

@@ -41,7 +41,9 @@ constexpr int32_t DEFAULT_C0_SIZE = 32;
 
 constexpr uint32_t TOTAL_UB_SIZE = ASC_UB_SIZE;
 // The vendor's libraries keep the last 8 KiB of the smaller UB for themselves.
-constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = __NPU_ARCH__ == 2201 ? ASC_UB_SIZE - 8 * 1024 : ASC_UB_SIZE;
+constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
+constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = __NPU_ARCH__ == 2201 ? ASC_UB_SIZE - TMP_UB_SIZE : ASC_UB_SIZE;
+constexpr uint32_t TMP_UB_OFFSET = TOTAL_VEC_LOCAL_SIZE;
 constexpr uint32_t TOTAL_L1_SIZE = ASC_L1_SIZE;
 constexpr uint32_t TOTAL_L0A_SIZE = ASC_L0A_SIZE;
 constexpr uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;

@@ -70,7 +70,8 @@ void SteppedThreads::advance(Bunch bunch) {
   }
   if (!is_checked_) return;
   checker_.end_step(stop, bunch.first, bunch.end);
-  if (static_cast<Wait>(stop.wait) == Wait::Poll && stop.site_count > 0) watching_place_ = checker_.place_of(stop.first_site);
+  if (static_cast<Wait>(stop.wait) == Wait::Poll && stop.site_count > 0)
+    watching_place_ = checker_.place_of(stop.first_site);
 }
 
 void SteppedThreads::run_rows(const CompiledStop& stop, uint32_t first, uint32_t end) {

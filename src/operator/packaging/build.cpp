@@ -88,13 +88,13 @@ BuiltPackage build_package(const BuildRequest& request) {
   const fs::path tree = scratch.path() / "vendors" / checked_vendor_name(vendor_of(request, sources.root()));
   write_generated(tree, {{"version.info", version_info()}});
 
-  const Command compiler = host_compiler(sources, prefixed("-D", request.macros));
+  const HostCompiler compiler(sources, prefixed("-D", request.macros));
   build_host_library(compiler, sources.host_sources(), tree / tiling_library_path());
   const std::vector<OperatorDefinition> definitions = definitions_in(load_package(tree));
   write_generated(tree / "op_proto/inc", {*prototype_files(definitions).find("op_proto.h")});
 
   const KernelRules rules = kernel_rules(request, sources, definitions);
-  build_api_library(compiler, definitions, rules, tree);
+  build_api_library(compiler.clang, definitions, rules, tree);
   check_package(load_package(tree));
 
   BuiltPackage built{install_package(tree, request.install_root)};

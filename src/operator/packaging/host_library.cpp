@@ -23,13 +23,27 @@ const Command kHostPrelude = {
     "vector", "belay/operator/definition.h", "register/op_impl_registry.h"};
 // clang-format on
 
-fs::path cached_object(const Command& compiler, const fs::path& source) {
-  Command key = compiler;
+bool succeeds(const Command& command) {
+  try {
+    return run_captured(command).status == 0;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+fs::path cached_object(const HostCompiler& compiler, const fs::path& source) {
+  Command key = compiler.clang;
   key.push_back(source);
   const fs::path folder = cached_folder(key, [&](const fs::path& into) {
-    Command command = compiler;
-    append(command, {"-c", source, "-o", into / "host.o", "-MD", "-MT", "host", "-MF", into / "host.d"});
-    run_checked(command);
+    const auto with_files = [&](Command command) {
+      append(command, {"-c", source, "-o", into / "host.o", "-MD", "-MT", "host", "-MF", into / "host.d"});
+      return command;
+    };
+    try {
+      run_checked(with_files(compiler.clang));
+    } catch (const ToolFailure&) {
+      if (!succeeds(with_files(compiler.gcc))) throw;
+    }
     return read_dependencies(into / "host.d");
   });
   return folder / "host.o";
@@ -40,7 +54,7 @@ struct Compiled {
   std::map<fs::path, std::string> errors;  // Of the sources that gave no object.
 };
 
-Compiled compile_all(const Command& compiler, const Paths& sources) {
+Compiled compile_all(const HostCompiler& compiler, const Paths& sources) {
   Command objects(sources.size()), errors(sources.size());
   std::atomic<size_t> next = 0;
   const auto work = [&] {
@@ -81,20 +95,24 @@ std::string_view first_error(std::string_view messages) {
 
 }  // namespace
 
-// Host code is written for g++, which lets more pass than clang does.
-Command host_compiler(const SourceFolder& sources, const Command& macros) {
-  Command command = host_command(parse_invocation(macros).compile);
-  append(command, {"-std=gnu++17", "-gline-tables-only", "-w", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
-                   "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw",
-                   "-DOP_TILING_LIB"});
-  append(command, precompiled_options(command, kHostPrelude));
-  for (const fs::path& folder : toolkit_host_folders()) append(command, {"-isystem", folder});
+HostCompiler::HostCompiler(const SourceFolder& sources, const Command& macros)
+    : clang(host_command(parse_invocation(macros).compile)), gcc({"g++", "-g1", "-fpermissive"}) {
+  append(clang, {"-std=gnu++17", "-w", "-DOP_TILING_LIB"});
+  gcc.insert(gcc.end(), clang.begin() + std::ssize(clang_command()), clang.end());
+  append(clang, {"-gline-tables-only", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
+                 "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw"});
+  append(clang, precompiled_options(clang, kHostPrelude));
+  for (const std::string& header : kHostPrelude) append(gcc, {"-include", header});
+
+  Command search;
+  for (const fs::path& folder : toolkit_host_folders()) append(search, {"-isystem", folder});
   // Repositories have headers named like the toolkit's, and their own builds prefer the toolkit's.
   for (const fs::path& folder : sources.host_folders())
-    append(command, {sources.is_shared(folder) ? "-idirafter" : "-I", fs::absolute(folder)});
+    append(search, {sources.is_shared(folder) ? "-idirafter" : "-I", fs::absolute(folder)});
   // Their builds download nlohmann/json.hpp, which Belay's own environment has.
-  append(command, {"-idirafter", toolkit_root() / "llvm/include"});
-  return command;
+  append(search, {"-idirafter", toolkit_root() / "llvm/include"});
+  append(clang, search);
+  append(gcc, search);
 }
 
 void link_library(Command inputs, const fs::path& library) {
@@ -103,7 +121,7 @@ void link_library(Command inputs, const fs::path& library) {
   link(inputs, {}, library);
 }
 
-void build_host_library(const Command& compiler, const HostSources& sources, const fs::path& library) {
+void build_host_library(const HostCompiler& compiler, const HostSources& sources, const fs::path& library) {
   const Compiled own = compile_all(compiler, sources.own);
   if (!own.errors.empty()) throw ToolFailure("{}", all_messages(own));
 

@@ -7,11 +7,18 @@
 
 namespace belay {
 
-// The start of the command that compiles a folder's host code. `macros` are -D options.
-Command host_compiler(const SourceFolder& sources, const Command& macros);
+// The starts of the commands that compile a folder's host code.
+struct HostCompiler {
+  // `macros` are -D options.
+  HostCompiler(const SourceFolder& sources, const Command& macros);
+
+  Command clang;
+  // Host code is written for g++, which lets more pass. It is slower, and the machine may not have it.
+  Command gcc;
+};
 
 // Compiles the folder's host code, through the cache, and links it.
-void build_host_library(const Command& compiler, const HostSources& sources,
+void build_host_library(const HostCompiler& compiler, const HostSources& sources,
                         const std::filesystem::path& library);
 
 void link_library(Command inputs, const std::filesystem::path& library);

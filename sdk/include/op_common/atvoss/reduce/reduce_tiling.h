@@ -49,6 +49,9 @@ std::string VectorToString(const std::vector<T>& values) {
 }
 
 }  // namespace ReduceOpTmpl
+
+using ReduceOpTmpl::VectorToString;
+
 }  // namespace Ops::Base
 
 namespace belay::dag {

@@ -1,3 +1,8 @@
 #include "helper.h"
+#include "opdev/platform.h"
 
-float Factor() { return 10; }
+float Factor() {
+  const int64_t count = op::GetCurrentPlatformInfo().GetBlockSize();
+  float zeros[count] = {};  // Only g++ allows this.
+  return 10 + zeros[count - 1];
+}
