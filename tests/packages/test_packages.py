@@ -3,6 +3,7 @@
 import ctypes
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from ctypes import c_double
@@ -31,6 +32,10 @@ def succeed(*command: str | Path, **environment: str | Path) -> str:
 
 def python(code: str, **environment: str | Path) -> subprocess.CompletedProcess[str]:
     return run(sys.executable, "-c", f"import ctypes, numpy, aclnn\n{code}", PYTHONPATH=HERE, **environment)
+
+
+def contents_of(folder: Path) -> dict[Path, bytes]:
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def scaled_sum(
@@ -142,11 +147,11 @@ def test_a_finding_names_the_users_line(tree: Path, sources: Path) -> None:
 
 
 def test_a_failed_build_leaves_the_installed_package(tree: Path, sources: Path) -> None:
-    before = {path: path.read_bytes() for path in tree.rglob("*") if path.is_file()}
+    before = contents_of(tree)
     finished = run("belay", "build", sources, "--install-path", sources.parent, "-DOFFSET=undeclared")
     assert finished.returncode == 1
     assert f"{sources}/op_kernel/scaled_sum.cpp:" in finished.stdout
-    assert {path: path.read_bytes() for path in tree.rglob("*") if path.is_file()} == before
+    assert contents_of(tree) == before
 
 
 @pytest.mark.parametrize("vendor", ["../escape", "a,b", "$(id)", " "])
@@ -164,6 +169,19 @@ def test_the_installer_puts_its_vendor_first(installer: Path, tmp_path: Path) ->
     assert sorted(path.name for path in vendors.iterdir()) == ["config.ini", "sample"]
     library = ctypes.CDLL(str(vendors / "sample/op_api/lib/libcust_opapi.so"))
     assert scaled_sum(library, [np.ones(1, np.float32)], None, 2) == [102]
+
+
+def test_an_install_that_is_killed_leaves_the_old_package(tree: Path, tmp_path: Path) -> None:
+    install = ("belay", "package", "install", tree, tmp_path)
+    succeed(*install)
+    before = contents_of(tmp_path / "vendors/sample")
+    # The limit on file sizes kills it in the middle of copying.
+    assert (
+        run("sh", "-c", 'ulimit -c 0; ulimit -f 8; exec "$@"', "sh", *install).returncode == -signal.SIGXFSZ
+    )
+    assert contents_of(tmp_path / "vendors/sample") == before
+    succeed(*install)
+    assert sorted(path.name for path in (tmp_path / "vendors").iterdir()) == ["config.ini", "sample"]
 
 
 def test_a_damaged_installer_changes_nothing(installer: Path, tmp_path: Path) -> None:
