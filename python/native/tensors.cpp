@@ -3,6 +3,7 @@
 #include <ATen/EmptyTensor.h>
 #include <ATen/ops/_reshape_alias_native.h>
 #include <ATen/ops/as_strided_native.h>
+#include <ATen/ops/empty_like_native.h>
 #include <ATen/ops/is_set_to_native.h>
 #include <ATen/ops/set_native.h>
 #include <ATen/ops/unfold_native.h>
@@ -46,6 +47,15 @@ at::Tensor empty_strided(c10::IntArrayRef sizes, c10::IntArrayRef strides, std::
                                            c10::dtype_or_default(type));
 }
 
+// Row-major unless asked otherwise, where PyTorch's own keeps the model's strides. Public kernels, which
+// write their results densely, pass their tests on the card only so.
+at::Tensor empty_like(const at::Tensor& model, std::optional<at::ScalarType> type,
+                      std::optional<c10::Layout> layout, std::optional<c10::Device> device,
+                      std::optional<bool> pinned, std::optional<c10::MemoryFormat> format) {
+  return at::native::empty_like(model, type, layout, device, pinned,
+                                format.value_or(c10::MemoryFormat::Contiguous));
+}
+
 // Finishing at once is one of the timings that `non_blocking` allows.
 at::Tensor copy_from(const at::Tensor& source, const at::Tensor& destination, bool non_blocking) {
   const c10::DeviceIndex device = (destination.is_privateuseone() ? destination : source).device().index();
@@ -70,6 +80,7 @@ at::Tensor& set_empty(at::Tensor& self) { return self.set_(self.new_empty({0}));
 
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
   m.impl("empty.memory_format", empty);
+  m.impl("empty_like", empty_like);
   m.impl("empty_strided", empty_strided);
   m.impl("_copy_from", copy_from);
   m.impl("record_stream", [](at::Tensor&, c10::Stream) {});

@@ -1,8 +1,8 @@
 """Replaces each run of convertible FX nodes by a graph of the engine. The other nodes run eagerly."""
 
 import itertools
+import logging
 import operator
-import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -18,6 +18,7 @@ from torch.utils._pytree import tree_leaves
 from ._converters import converter_for
 from ._segment import Segment
 from .configs.compiler_config import CompilerConfig
+from .core.utils import logger
 
 
 def _is_convertible(node: Node) -> bool:
@@ -62,9 +63,9 @@ def _lower(config: CompilerConfig, module: GraphModule, _example_inputs: list[An
             fallbacks.update(
                 str(node.target) for node in nodes if isinstance(node.target, torch._ops.OperatorBase)
             )
-    if config.debug.list_fallbacks:
-        for target, count in sorted(fallbacks.items()):
-            print(f"torchair: {target} runs outside the graph ({count} nodes)", file=sys.stderr)
+    level = logging.WARNING if config.debug.list_fallbacks else logging.DEBUG
+    for target, count in sorted(fallbacks.items()):
+        logger.log(level, "torchair: %s runs outside the graph (%d nodes)", target, count)
     module.recompile()
     return make_boxed_func(module.forward)
 

@@ -56,6 +56,12 @@ def test_the_fallback_works_in_place_and_resizes_outputs():
     assert out.resize_(100)[:5].tolist() == [-1, -2, -3, -4, -5]
 
 
+def test_empty_like_is_row_major_unless_asked_to_keep_strides():
+    transposed = torch.ones(2, 3).T.npu()
+    assert transposed.stride() == (1, 3) and torch.empty_like(transposed).is_contiguous()
+    assert torch.empty_like(transposed, memory_format=torch.preserve_format).stride() == (1, 3)
+
+
 def test_mixing_devices_names_the_argument():
     with pytest.raises(RuntimeError, match="same device.*'mat2' on cpu"):
         torch.ones(2, 2, device="npu") @ torch.ones(2, 2)

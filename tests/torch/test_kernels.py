@@ -101,7 +101,7 @@ def test_faults_become_exceptions(library):
         command, env=os.environ | {"KERNEL_LIBRARY": library}, capture_output=True, text=True
     )
     assert "4 passed" in result.stdout, result.stdout
-    assert result.returncode in (0, 66)
+    assert result.returncode == 66
 
 
 def test_the_example_runs_eagerly_and_compiled(tmp_path):
