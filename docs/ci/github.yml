@@ -36,7 +36,7 @@ jobs:
           belay-source/dev build
           cmake --install belay-source/build --prefix ~/belay
 
-      # A finding makes the run fail with status 66.
+      # An error that the checks find fails the step, even if the numbers are right.
       - name: Build and check
         env:
           ARCH: ${{ matrix.arch }}
