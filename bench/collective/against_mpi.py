@@ -58,7 +58,7 @@ def main() -> None:
             if name in ("AllGather", "AlltoAll"):
                 show(
                     f"{name}, {mebibytes} MiB, beside a bare copy",
-                    partial(c.memmove, y.ctypes, x.ctypes, y.nbytes),
+                    partial(c.memmove, y.ctypes.data, x.ctypes.data, y.nbytes),
                 )
     call("HcclCommDestroy", comm)
 
