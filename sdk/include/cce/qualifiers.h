@@ -20,7 +20,8 @@
 #define __mix__(cubes, vectors)
 #define __schedmode__(mode)
 #define __kfc_workspace__
-#define __forceinline__ inline __attribute__((always_inline))
+// Left to the optimiser: forcing it makes one vast function of an attention kernel, which compiles 3x slower.
+#define __forceinline__ inline
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)
