@@ -2,6 +2,10 @@
 
 #include "belay/expression/arithmetic.h"
 
+#include <functional>
+#include <numeric>
+
+#include "expression/dense_copy.h"
 #include "expression/evaluate.h"
 #include "expression/tensor_loops.h"
 #include "support/error.h"
@@ -26,6 +30,16 @@ Value converted(Program& program, Value value, E type) {
 Value input(Program& program, uint8_t slot, const Array& array, E type) {
   return converted(
       program, array.rank == 0 ? program.constant(array.type, array.data) : Value{slot, array.type}, type);
+}
+
+// The same for an input that is broadcast many times over.
+bool is_worth_converting_first(const Array& input, E type, const Array& out) {
+  constexpr int64_t kLeastRepeats = 16, kLeastResults = 16 << 10;
+  const auto count_of = [](const Array& array) {
+    return std::reduce(array.shape, array.shape + array.rank, int64_t{1}, std::multiplies());
+  };
+  return input.type != type && input.rank != 0 &&
+         count_of(out) >= std::max(kLeastResults, kLeastRepeats * count_of(input));
 }
 
 Loop loop_of(Arithmetic op, E type) {
@@ -63,6 +77,10 @@ void compute(Arithmetic op, E type, const Array& out, const Array& a, const Arra
   if (is_scaled && (type == E::F16 || type == E::BF16)) type = E::F32;
   const Loop loop = loop_of(op, type);
   if (!loop) throw Error("this operation does not exist for {}", name_of(type));
+  if (is_worth_converting_first(a, type, out))
+    return compute(op, type, out, DenseCopy(a, type).array(), b, alpha);
+  if (is_worth_converting_first(b, type, out))
+    return compute(op, type, out, a, DenseCopy(b, type).array(), alpha);
 
   Program program;
   const Value x = input(program, 1, a, type), y = input(program, 2, b, type);

@@ -1,11 +1,11 @@
 #include "expression/evaluate.h"
 
 #include <algorithm>
-#include <memory>
 #include <vector>
 
 #include "belay/support/arithmetic.h"
 #include "belay/support/thread_pool.h"
+#include "expression/dense_copy.h"
 #include "expression/tiling.h"
 #include "numerics/scratch.h"
 #include "numerics/streaming.h"
@@ -129,14 +129,8 @@ class Walk {
 // Evaluates with a copy in place of an input that an output overlaps.
 void evaluate_with_copy(const Program& program, std::span<const Array> operands, size_t input) {
   std::vector<Array> safe(operands.begin(), operands.end());
-  Array& copy = safe[input];
-  std::vector<int64_t> strides(copy.rank);
-  int64_t count = 1;
-  for (size_t axis = copy.rank; axis-- > 0; count *= copy.shape[axis]) strides[axis] = count;
-  const auto memory = std::make_unique_for_overwrite<std::byte[]>(bytes_of(copy.type, count));
-  copy.data = memory.get();
-  copy.strides = strides.data();
-  convert(copy, operands[input]);
+  const DenseCopy copy(operands[input], operands[input].type);
+  safe[input] = copy.array();
   evaluate(program, safe);
 }
 

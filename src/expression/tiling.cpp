@@ -20,10 +20,7 @@ constexpr int64_t kStreamedTileBytes = 4 << 10;
 constexpr int64_t kTransposedRows = 64;
 constexpr int64_t kTransposedRowBytes = 512;
 constexpr int64_t kSquareSideBytes = 16;
-// A row of this size repays a call of its own. Less will do where joining rows means copying for each.
-constexpr int64_t kLongRowBytes = 2 << 10;
-constexpr int64_t kLongVaryingRowBytes = 256;
-constexpr int64_t kShortestRowBytes = 64;
+constexpr int64_t kShortestStreamedRowBytes = 1 << 10;
 // Rows that are a multiple of this have no ragged end for any SIMD target.
 constexpr int64_t kRowMultiple = 64;
 // Of all operands together: what repays a thread, and what is unlikely to stay in the last cache.
@@ -62,6 +59,12 @@ bool rows_only_repeat(const Layout& layout, int64_t widest_bytes) {
   for (size_t i = 0; i < layout.operands; ++i)
     if (outer.steps[i] != 0 && outer.steps[i] != inner.steps[i] * inner.length) return false;
   return inner.length * outer.length * widest_bytes >= 4 * kLargestTileBytes;
+}
+
+// From this size a row is better run by itself than joined to the next through a buffer.
+int64_t long_row_bytes(bool program_suits_short_rows, bool rows_only_repeat) {
+  if (program_suits_short_rows) return rows_only_repeat ? 512 : 64;
+  return rows_only_repeat ? 2048 : 256;
 }
 
 }  // namespace
@@ -119,15 +122,14 @@ bool Tiling::choose_transposition(const Layout& layout) {
 }
 
 void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_uncached) {
-  const int64_t varying_row_bytes = program.suits_short_rows() ? kShortestRowBytes : kLongVaryingRowBytes;
   const int64_t long_row =
-      (rows_only_repeat(layout, widest_bytes) ? kLongRowBytes : varying_row_bytes) / widest_bytes;
+      long_row_bytes(program.suits_short_rows(), rows_only_repeat(layout, widest_bytes)) / widest_bytes;
   choose_row(layout, kLargestTileBytes / widest_bytes, long_row);
 
   const std::span data(layout.data, layout.operands);
   const auto streams = [&](size_t output) {
     return is_uncached && access[output] == Access::Dense &&
-           length * layout.element_bytes[output] >= kLongRowBytes / 2 &&
+           length * layout.element_bytes[output] >= kShortestStreamedRowBytes &&
            std::ranges::count(data, data[output]) == 1;
   };
   const int64_t buffers =

@@ -96,7 +96,7 @@ def test_add_across_tiles_and_threads(first: list[int], second: list[int], is_tr
 )
 def test_promotion(first: Any, second: Any, promoted: Any) -> None:
     rng = np.random.default_rng(3)
-    a, b = values(rng, [5, 700], first), values(rng, [700], second)
+    a, b = values(rng, [25, 700], first), values(rng, [700], second)
     result = result_of("aclnnAdd", np.zeros(a.shape, np.complex128), a, b, ONE)
     assert_same(result, a.astype(promoted) + b.astype(promoted) * np.array(1, promoted))
 
