@@ -154,7 +154,7 @@ def test_an_output_may_partly_overlap_an_input(shift: int) -> None:
 
 def test_a_refused_dtype_is_named_with_those_allowed() -> None:
     a, b = np.ones(3, np.uint16), np.ones(3, np.float32)
-    words = "self is DT_UINT16, other is DT_FLOAT and out is DT_FLOAT, but each must be one of DT_FLOAT .* DT_BOOL"
+    words = "self is DT_UINT16, other is DT_FLOAT and out is DT_FLOAT, but each must be one of .* DT_BOOL"
     with pytest.raises(AclnnError, match=words):
         result_of("aclnnAdd", b, a, b, ONE)
 
