@@ -1,9 +1,11 @@
 """`cmake --install` gives a toolkit that needs neither the sources nor the build folder."""
 
 import os
+import re
 from pathlib import Path
 
 BUILD = Path(os.environ["ASCEND_HOME_PATH"]).parent
+ROOT = Path(__file__).parents[2]
 
 
 def test_an_installed_toolkit_stands_alone_and_can_be_moved(project, tmp_path):
@@ -35,3 +37,22 @@ def test_an_installed_toolkit_stands_alone_and_can_be_moved(project, tmp_path):
 def test_installing_leaves_other_folders_alone(project):
     assert "holds other files" in project.fail("cmake", "--install", BUILD, "--prefix", project.folder)
     assert [file.name for file in project.folder.iterdir()] == ["harness.h"]
+
+
+def test_the_conda_recipe_lists_all_that_the_build_needs():
+    def packages(file):
+        return set(
+            re.findall(r"^ +- ([a-z][\w-]*?)(?:_linux-64|_\$|[ =]|$)", (ROOT / file).read_text(), re.M)
+        )
+
+    only_for_development = {
+        "ccache",
+        "clang-tools",
+        "compiler-rt",
+        "gtest",
+        "hypothesis",
+        "mypy",
+        "pytest",
+        "ruff",
+    }
+    assert packages("environments/core.yml") - packages("packaging/conda/recipe.yaml") <= only_for_development
