@@ -7,7 +7,7 @@ set(BELAY_LIBRARY_ALIASES
     ascendc_runtime ascendcl c_sec
     error_manager exe_graph ge_common ge_compiler ge_runner graph graph_base hccl hcomm metadef mmpa msprofiler
     nnopbase op_common opp_registry ops_base platform profapi register rt2_registry runtime slog tiling_api
-    lowering ge_executor ge_runner_v2 ge_common_base unified_dlog)
+    lowering ge_executor ge_runner_v2 ge_common_base gert unified_dlog)
 # Projects name these by their full path.
 set(BELAY_ARCHIVE_ALIASES ascendc_runtime rt2_registry tiling_api)
 
