@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/Analysis/LoopInfo.h>
-
 #include "passes/thread.h"
 
 namespace belay::passes {

@@ -40,8 +40,14 @@ class Tables {
   Module& module_;
 };
 
-void verify(const Function& step) {
-  if (verifyFunction(step, &errs())) reportFatalInternalError("Belay miscompiled a SIMT function");
+// A fault of the plugin's must not stop the user's build. Erases all of the steps if one is malformed.
+bool keep_if_sound(const std::vector<Function*>& steps) {
+  if (none_of(steps, [](const Function* step) { return verifyFunction(*step); })) return true;
+  errs() << "belay: a SIMT function could not be made into loops, which is a bug in Belay. It will run "
+            "unchecked.\n";
+  for (Function* step : steps) step->dropAllReferences();
+  for (Function* step : steps) step->eraseFromParent();
+  return false;
 }
 
 // Gives null for a thread that must run as it is written.
@@ -55,9 +61,9 @@ Constant* compile(Function& source, uint64_t closure_bytes, Optimise optimise) {
   }
   mark_accesses(*thread);
   const Steps cut = cut_into_steps(*thread, stops);
-  verify(*cut.set_up);
 
   const Tables tables(*source.getParent());
+  std::vector<Function*> functions = {cut.set_up};
   std::vector<Constant*> compiled;
   std::vector<simt::Site> sites;
   uint64_t frame_bytes = cut.frame_bytes;
@@ -66,12 +72,17 @@ Constant* compile(Function& source, uint64_t closure_bytes, Optimise optimise) {
     Function* const checked = CloneFunction(plain, copies);
     const size_t first_site = sites.size();
     frame_bytes = std::max(frame_bytes, instrument(*checked, cut.frame_bytes, sites));
-    const bool is_alike = sites.size() == first_site;
-    for (Function* step : {plain, checked}) mark_parallel(*step), verify(*step);
+    const size_t site_count = sites.size() - first_site;
+    functions.insert(functions.end(), {plain, checked});
     compiled.insert(compiled.end(),
                     {tables.word(static_cast<uint64_t>(wait)), tables.word(batched_function), combine, plain,
-                     is_alike ? plain : checked, tables.table_of(keys), tables.word(keys.size()),
-                     tables.word(first_site), tables.word(sites.size() - first_site)});
+                     site_count == 0 ? plain : checked, tables.table_of(keys), tables.word(keys.size()),
+                     tables.word(first_site), tables.word(site_count)});
+  }
+  if (!keep_if_sound(functions)) return nullptr;
+  for (Function* step : functions) {
+    share_first_look(*step);
+    mark_parallel(*step);
   }
   return tables.table({source.hasOptNone() ? &source : tables.word(0), cut.set_up, tables.table(compiled),
                        tables.word(cut.steps.size()), tables.table_of(sites), tables.word(sites.size()),

@@ -11,7 +11,6 @@ namespace belay::passes {
 namespace {
 
 using namespace llvm;
-using llvm::Loop;
 using simt::Wait;
 
 // A loop with a smaller constant step walks the thread's own piece of memory, and is best left to the thread.

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -17,6 +18,7 @@ namespace belay::passes {
 // Not Belay's own types with these names.
 using llvm::Function;
 using llvm::Instruction;
+using llvm::Loop;
 
 // The parameters of a simt::Step.
 enum Parameter { kFrame, kClosure, kChecker, kFirstX, kEndX, kY, kZ, kRow };
@@ -56,6 +58,10 @@ Steps cut_into_steps(Thread& thread, const std::vector<llvm::CallInst*>& stops);
 // Makes the step's marked accesses check their bounds and log their addresses, and appends them to `sites`.
 // The logs start at `logs` in the frame. Returns where they end.
 uint64_t instrument(llvm::Function& step, uint64_t logs, std::vector<simt::Site>& sites);
+
+// If the step starts with a volatile load of one address, makes that load once. A warp's lanes all see the
+// same value on the card, whatever other cores are writing.
+void share_first_look(llvm::Function& step);
 
 // Tells the vectoriser that the step's threads do not depend on each other.
 void mark_parallel(llvm::Function& step);
