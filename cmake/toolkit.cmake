@@ -41,6 +41,7 @@ set(BELAY_TOOLKIT_LINKS
     toolkit/tools=tools
     opp/built-in/op_proto/inc=include
     ${host_folder}/bin=bin
+    ${host_folder}/ccec_compiler/bin=bin
     ${host_folder}/devlib=lib64
     ${host_folder}/include=include
     ${host_folder}/lib64=lib64
