@@ -1,5 +1,6 @@
 // Older spellings, constants and small helpers that public operators use on the A2.
 
+#include "adv_api/matmul_intf.h"
 #include "kernel_operator_list_tensor_intf.h"
 #include "support/local_tensors.h"
 
@@ -14,6 +15,7 @@ static_assert(DEFAULT_BLK_STRIDE == 1 && DEFAULT_REPEAT_STRIDE == 8 && ONE_FOURT
 static_assert(TOTAL_VEC_LOCAL_SIZE == 184 * 1024 && TOTAL_L0C_SIZE == 128 * 1024 && INT4_TWO == 2);
 static_assert(TMP_UB_OFFSET + TMP_UB_SIZE == TOTAL_UB_SIZE);
 static_assert(TOTAL_L1_SIZE > 511 * 1024 && TOTAL_L1_SIZE <= 512 * 1024);
+static_assert(CeilDiv(33u, 16u) == 3 && IsSameTypeV<GetMmDstType<int8_t>::Type, int32_t>);
 static_assert(DivCeil(33, 32) == 2 && GetSortOffset<half>(3) == 12);
 static_assert(ScalarGetCountOfValue<1>(0b1011) == 3 && ScalarCountLeadingZero(1) == 63);
 static_assert(ScalarGetSFFValue<1>(0b1000) == 3 && ScalarGetSFFValue<0>(0b0011) == 2);
@@ -44,6 +46,7 @@ TEST(System, TellsEachCoreItsPlace) {
   std::vector<int64_t> seen(4, -1);
   run_kernel({.blocks = 4}, [&] {
     InitSocState();
+    Barrier();
     ICachePreLoad(1);
     icache_preload(1);
     DataSyncBarrier<MemDsbT::ALL>();

@@ -98,7 +98,7 @@ TEST(Numbers, MixInExpressions) {
   small += 0.26f;
   EXPECT_EQ(static_cast<float>(small), 1.25f);
   EXPECT_EQ(static_cast<int>(int4b_t(-3)), -3);
-  EXPECT_TRUE(complex32(1, 2) * complex32(3) == complex32(3, 6));
+  EXPECT_TRUE(belay::Complex<half>(1, 2) * belay::Complex<half>(3) == belay::Complex<half>(3, 6));
 }
 
 }  // namespace

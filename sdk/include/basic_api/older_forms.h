@@ -1,4 +1,4 @@
-// Parameter structs of earlier releases, which operators still use or mention.
+// Names and parameter structs of earlier releases, which operators still use or mention.
 #pragma once
 
 #include "basic_api/data_copy.h"
@@ -7,6 +7,9 @@
 enum class pad_t : uint8_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5 };
 
 namespace AscendC {
+
+// It stops only the compiler from moving accesses across it.
+inline void Barrier() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 
 enum class BlockMode : uint8_t {
   BLOCK_MODE_NORMAL,

@@ -102,7 +102,6 @@ HostCompiler::HostCompiler(const SourceFolder& sources, const Command& macros)
   append(clang, {"-gline-tables-only", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
                  "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw"});
   append(clang, precompiled_options(clang, kHostPrelude));
-  for (const std::string& header : kHostPrelude) append(gcc, {"-include", header});
 
   Command search;
   for (const fs::path& folder : toolkit_host_folders()) append(search, {"-isystem", folder});

@@ -13,7 +13,8 @@ struct HostCompiler {
   HostCompiler(const SourceFolder& sources, const Command& macros);
 
   Command clang;
-  // Host code is written for g++, which lets more pass. It is slower, and the machine may not have it.
+  // Host code is written for g++, which lets more pass, and is given no headers unasked. It is slower, and
+  // the machine may not have it.
   Command gcc;
 };
 

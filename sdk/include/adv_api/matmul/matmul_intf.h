@@ -22,6 +22,16 @@ BELAY_API bool has_only_to_serve(const Object&, const Rest&...) {
 
 }  // namespace belay
 
+namespace AscendC {
+
+// Operators get this from the vendor's Matmul headers. The pack lets one of their own be preferred.
+template <class T, class... None>
+constexpr T CeilDiv(T value, T divisor, None...) {
+  return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+}
+
+}  // namespace AscendC
+
 #ifdef ASCENDC_CUBE_ONLY
 #define BELAY_MATMUL MatmulImpl
 #define REGIST_MATMUL_OBJ(tpipe, workspace, ...) \
