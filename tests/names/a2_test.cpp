@@ -16,6 +16,7 @@ static_assert(TOTAL_VEC_LOCAL_SIZE == 184 * 1024 && TOTAL_L0C_SIZE == 128 * 1024
 static_assert(TMP_UB_OFFSET + TMP_UB_SIZE == TOTAL_UB_SIZE);
 static_assert(TOTAL_L1_SIZE > 511 * 1024 && TOTAL_L1_SIZE <= 512 * 1024);
 static_assert(CeilDiv(33u, 16u) == 3 && IsSameTypeV<GetMmDstType<int8_t>::Type, int32_t>);
+static_assert(sbitset0(sbitset1(5, 60), 0) == (uint64_t{1} << 60) + 4);
 static_assert(DivCeil(33, 32) == 2 && GetSortOffset<half>(3) == 12);
 static_assert(ScalarGetCountOfValue<1>(0b1011) == 3 && ScalarCountLeadingZero(1) == 63);
 static_assert(ScalarGetSFFValue<1>(0b1000) == 3 && ScalarGetSFFValue<0>(0b0011) == 2);

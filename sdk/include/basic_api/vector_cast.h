@@ -10,8 +10,10 @@ template <class To, class From>
 BELAY_API void cast_tensor(AscendC::RoundMode mode, const Coverage& coverage,
                            const AscendC::LocalTensor<To>& dst, const AscendC::LocalTensor<From>& src,
                            const AscendC::UnaryRepeatParams& params = {}) {
-  static_assert(cast_modes(Arch{__NPU_ARCH__}, element_type_of<AscendC::PrimT<To>>,
-                           element_type_of<AscendC::PrimT<From>>) != 0,
+  // Operators for the 950 name a cast of a type to itself in branches that they never take.
+  static_assert((__NPU_ARCH__ == 3510 && std::is_same_v<To, From>) ||
+                    cast_modes(Arch{__NPU_ARCH__}, element_type_of<AscendC::PrimT<To>>,
+                               element_type_of<AscendC::PrimT<From>>) != 0,
                 "Cast does not convert between these data types on this chip");
   cast("Cast", static_cast<uint8_t>(mode), coverage, lanes_of(dst, dst_strides(params)),
        lanes_of(src, src_strides(params)));

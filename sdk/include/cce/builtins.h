@@ -131,6 +131,8 @@ constexpr int64_t bcnt1(uint64_t value) { return __builtin_popcountll(value); }
 constexpr int64_t bcnt0(uint64_t value) { return bcnt1(~value); }
 constexpr int64_t sff1(uint64_t value) { return __builtin_ffsll(value) - 1; }
 constexpr int64_t sff0(uint64_t value) { return sff1(~value); }
+constexpr uint64_t sbitset1(uint64_t value, int64_t bit) { return value | uint64_t{1} << bit; }
+constexpr uint64_t sbitset0(uint64_t value, int64_t bit) { return ~sbitset1(~value, bit); }
 
 inline int64_t get_block_idx() { return block_idx; }
 inline int64_t get_block_num() { return block_num; }

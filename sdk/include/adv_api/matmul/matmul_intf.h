@@ -9,8 +9,8 @@ inline void init_matmuls() {}
 template <class Object>
 void init_matmuls(Object&) {}
 template <class Object, class... Rest>
-void init_matmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest) {
-  object.Init(tiling);
+void init_matmuls(Object& object, const void* tiling, Rest&&... rest) {
+  object.Init(static_cast<const TCubeTiling*>(tiling));
   init_matmuls(rest...);
 }
 
