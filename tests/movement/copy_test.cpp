@@ -46,7 +46,7 @@ TEST(DataCopy, IgnoresEnhancedParametersOutsideL0C) {
   for_trials(1, [](Trial& t) {
     auto source = counting<int32_t>(8);
     const auto local = t.make<int32_t>({kUntouched}, 8);
-    DataCopy(local, global(source.data()), DataCopyParams(1, 1, 0, 0), {BlockMode::BLOCK_MODE_MATRIX});
+    DataCopy(local, global(source.data()), DataCopyParams(1, 1, 0, 0), DataCopyEnhancedParams());
     EXPECT_EQ(values(local, 8), stored(source));
   });
 }
