@@ -54,7 +54,9 @@ bool is_mixed(const Unit& unit) { return unit.needs(CoreKind::Vector) && unit.ne
 
 // PyTorch's headers demand C++20, while most extensions were written for older ones and ask for C++17.
 bool needs_newer_standard(const CompileOptions& options) {
-  const auto has_pytorch = [](const fs::path& folder) { return fs::exists(folder / "ATen/ATen.h"); };
+  const auto has_pytorch = [](const fs::path& folder) {
+    return fs::exists(folder / "ATen/ATen.h") || fs::exists(folder / "torch/all.h");
+  };
   const auto is_newer = [](const std::string& option) {
     return option.starts_with("-std=") && option.find("++2") != option.npos;
   };
