@@ -7,6 +7,12 @@
 extern "C" {
 #endif
 
+// For a call that matches no model. Programs test for them.
+static const int ACL_ERROR_OP_TYPE_NOT_MATCH = 100020;
+static const int ACL_ERROR_OP_INPUT_NOT_MATCH = 100021;
+static const int ACL_ERROR_OP_OUTPUT_NOT_MATCH = 100022;
+static const int ACL_ERROR_OP_ATTR_NOT_MATCH = 100023;
+
 typedef struct aclTensorDesc aclTensorDesc;
 typedef struct aclopAttr aclopAttr;
 
