@@ -44,7 +44,8 @@ function(belay_add_tests name)
   target_compile_options(${name}_tests PRIVATE -O0)
   add_dependencies(tests ${name}_tests)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS native)
+  # The report of a kernel's crash is made in its signal handler, on purpose.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS native ENVIRONMENT TSAN_OPTIONS=report_signal_unsafe=0)
 endfunction()
 
 # Runs the calling folder's pytest files with the toolkit active: for what users reach through commands.

@@ -3,6 +3,7 @@
 #include <linux/futex.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include <algorithm>
@@ -59,6 +60,19 @@ std::shared_ptr<std::byte> map_file(const Descriptor& file, uint64_t offset, uin
   return {static_cast<std::byte*>(mapping), [bytes](std::byte* start) { munmap(start, bytes); }};
 }
 
+// Ranks that are threads of one process share a mapping. ThreadSanitizer sees order only at equal addresses.
+std::shared_ptr<std::byte> map_once(const Descriptor& file, uint64_t bytes) {
+  static std::mutex mutex;
+  static auto* const mappings = new std::map<ino_t, std::weak_ptr<std::byte>>;
+  struct stat status{};
+  fstat(file.get(), &status);
+  const std::lock_guard lock(mutex);
+  std::erase_if(*mappings, [](const auto& entry) { return entry.second.expired(); });
+  auto mapping = (*mappings)[status.st_ino].lock();
+  if (!mapping) (*mappings)[status.st_ino] = mapping = map_file(file, 0, bytes);
+  return mapping;
+}
+
 uint64_t shared_bytes(uint64_t size) { return size * sizeof(Doorbell) + size * size * sizeof(Ring); }
 
 class HostTransport final : public Transport {
@@ -66,7 +80,7 @@ class HostTransport final : public Transport {
   HostTransport(HostJob job, int rank, int size)
       : Transport(rank, size),
         file_(std::move(job.shared_file)),
-        shared_(map_file(file_, 0, shared_bytes(size))),
+        shared_(map_once(file_, shared_bytes(size))),
         peers_(size) {
     for (int peer = 0; peer < size; ++peer) {
       peers_[peer].process = job.processes[peer];

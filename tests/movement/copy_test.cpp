@@ -183,7 +183,8 @@ TEST(Handoffs, CoresTakeTurnsInOrder) {
 TEST(Handoffs, AGroupWaitsForAllOfAnother) {
   std::vector<int32_t> values(2 * 8), sums(2 * 16);
   const auto faults_if_waits = [&](bool waits) {
-    return faults_of({.blocks = 4}, [&] {
+    // On one thread the faulty kernel's race is no race of the host's.
+    return faults_of({.blocks = 4, .threads = waits ? 2U : 1U}, [&] {
       GroupBarrier<PipeMode::MTE3_MODE> barrier(nullptr, 2, 2);
       const int64_t self = GetBlockIdx();
       if (self >= 2) {
