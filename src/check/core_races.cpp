@@ -47,6 +47,44 @@ Extent first_common(const RangeList& list, Extent window, bool by_lines, const B
   return lowest;
 }
 
+// Bytes that hold all, or some, of a series.
+struct Claim {
+  Extent bytes;
+  const CoreLabel* core;
+  Series* series;
+};
+
+// Visits each group of claims that overlap, directly or through each other.
+void for_each_cluster(std::span<Claim> claims, FunctionRef<void(std::span<const Claim>)> visit) {
+  std::ranges::sort(claims, {}, [](const Claim& claim) { return claim.bytes.begin; });
+  for (auto first = claims.begin(), next = first; first != claims.end(); first = next) {
+    std::byte* end = next++->bytes.end;
+    for (; next != claims.end() && next->bytes.begin < end; ++next) end = std::max(end, next->bytes.end);
+    visit({first, next});
+  }
+}
+
+bool is_contested(std::span<const Claim> cluster) {
+  return std::ranges::any_of(cluster, [&](const Claim& claim) { return claim.core != cluster[0].core; }) &&
+         std::ranges::any_of(cluster,
+                             [](const Claim& claim) { return claim.series->effect != Effect::Read; });
+}
+
+// Never wrongly false. The hulls of cores that take tiles in turn overlap, so a few ranges are compared too.
+bool may_race(std::span<const Claim> cluster) {
+  constexpr uint64_t kMostRanges = 4096;
+  if (!is_contested(cluster)) return false;
+  std::vector<Claim> ranges;
+  for (const auto& [hull, core, series] : cluster) {
+    if (ranges.size() + series->ranges.count() > kMostRanges) return true;
+    series->ranges.for_each(
+        [&](Extent range) { ranges.push_back({reach_of(*series, range), core, series}); });
+  }
+  bool found = false;
+  for_each_cluster(ranges, [&](std::span<const Claim> part) { found = found || is_contested(part); });
+  return found;
+}
+
 }  // namespace
 
 void CoreRaces::note_spin(const void* site) {
@@ -173,33 +211,19 @@ void CoreRaces::publish_last(const Core& core, std::vector<Series>&& batch) {
   last_batches_.emplace_back(CoreLabel(core), std::move(batch));
 }
 
-// Series whose hulls overlap form a cluster. It can hold a race only with two cores and a write in it, or
-// with what was handed in earlier.
 void CoreRaces::admit_last() {
-  struct Entry {
-    Extent hull;
-    const CoreLabel* core;
-    Series* series;
-  };
-  std::vector<Entry> entries, suspects;
+  std::vector<Claim> claims, suspects;
   for (auto& [core, batch] : last_batches_) {
-    for (Series& series : batch) entries.push_back({hull_of(series), &core, &series});
+    for (Series& series : batch) claims.push_back({hull_of(series), &core, &series});
   }
-  std::ranges::sort(entries, {}, [](const Entry& entry) { return entry.hull.begin; });
-  for (auto first = entries.begin(), next = first; first != entries.end(); first = next) {
-    bool is_shared = false, is_written = false, has_history = false;
-    for (std::byte* end = first->hull.end; next != entries.end() && (next == first || next->hull.begin < end);
-         ++next) {
-      end = std::max(end, next->hull.end);
-      is_shared |= next->core != first->core;
-      is_written |= next->series->effect != Effect::Read;
-      has_history |= histories_.contains(next->series->allocation);
-    }
-    if ((is_shared && is_written) || has_history) suspects.insert(suspects.end(), first, next);
-  }
+  const auto has_history = [&](const Claim& claim) { return histories_.contains(claim.series->allocation); };
+  for_each_cluster(claims, [&](std::span<const Claim> cluster) {
+    if (std::ranges::any_of(cluster, has_history) || may_race(cluster))
+      suspects.insert(suspects.end(), cluster.begin(), cluster.end());
+  });
 
   std::ranges::sort(suspects, {},
-                    [](const Entry& entry) { return std::pair(entry.core->index, entry.series); });
+                    [](const Claim& claim) { return std::pair(claim.core->index, claim.series); });
   std::vector<Published> fresh;
   for (auto entry = suspects.begin(); entry != suspects.end(); ++entry) {
     fresh.push_back(published(*entry->core, std::move(*entry->series)));

@@ -44,6 +44,12 @@ void RangeList::add_scattered(const Touch& touch) {
   touch.for_each_range([&](Extent range, uint64_t) { add(range); });
 }
 
+uint64_t RangeList::count() const {
+  uint64_t ranges = 0;
+  for (const Rows& rows : rows_) ranges += rows.count;
+  return ranges;
+}
+
 Extent RangeList::hull() const {
   Extent hull{rows_.front().begin, rows_.front().begin};
   for (const Rows& rows : rows_) {

@@ -36,6 +36,7 @@ class RangeList {
   }
 
   Extent hull() const;
+  uint64_t count() const;
   bool operator==(const RangeList&) const = default;
 
  private:
