@@ -18,7 +18,7 @@ BELAY_TO_STRIPS(copy_gm_to_cbuf_multi_nd2nz_b16, U16)
 BELAY_TO_STRIPS(copy_gm_to_cbuf_multi_nd2nz_b32s, U32)
 #undef BELAY_TO_STRIPS
 
-#define BELAY_L0_LOADS(name, space)                                                                    \
+#define BELAY_L0_LOADS(name, transposing_name, space)                                                  \
   template <class T>                                                                                   \
   BELAY_API void name(T* dst, const T* src, uint16_t first, uint8_t repeats, uint16_t src_stride,      \
                       uint16_t dst_gap, uint8_t /*sid*/, bool transposes, addr_cal_mode_t direction) { \
@@ -29,10 +29,10 @@ BELAY_TO_STRIPS(copy_gm_to_cbuf_multi_nd2nz_b32s, U32)
         {first, repeats, direction == inc ? src_stride : -src_stride, dst_gap + 1, transposes});       \
   }                                                                                                    \
   template <class T>                                                                                   \
-  BELAY_API void name##_transpose(T* dst, const T* src, uint16_t first, uint8_t repeats,               \
+  BELAY_API void transposing_name(T* dst, const T* src, uint16_t first, uint8_t repeats,               \
                                   uint16_t src_stride, uint16_t dst_gap, bool steps_back,              \
                                   uint16_t dst_inner_gap) {                                            \
-    const belay::Call call(#name "_transpose");                                                        \
+    const belay::Call call(#transposing_name);                                                         \
     constexpr belay::ElementType kType = belay::element_type_of<T>;                                    \
     belay::load_transposed_squares(                                                                    \
         call, belay::local_region(call, space, dst), belay::local_region(call, belay::Space::L1, src), \
@@ -40,8 +40,8 @@ BELAY_TO_STRIPS(copy_gm_to_cbuf_multi_nd2nz_b32s, U32)
         belay::line_of_squares(kType, first, repeats, steps_back ? -src_stride : src_stride, dst_gap,  \
                                dst_inner_gap));                                                        \
   }
-BELAY_L0_LOADS(load_cbuf_to_ca, belay::Space::L0A)
-BELAY_L0_LOADS(load_cbuf_to_cb, belay::Space::L0B)
+BELAY_L0_LOADS(load_cbuf_to_ca, load_cbuf_to_ca_transpose, belay::Space::L0A)
+BELAY_L0_LOADS(load_cbuf_to_cb, load_cbuf_to_cb_transpose, belay::Space::L0B)
 #undef BELAY_L0_LOADS
 
 template <class C, class A, class B>
