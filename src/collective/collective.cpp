@@ -41,18 +41,24 @@ void copy_unless_in_place(void* output, Bytes input, bool past_cache = false) {
 }
 
 // The output may be one of the inputs, so only the last operation on each piece writes it.
-void reduce_in_rank_order(std::span<const Bytes> inputs, std::byte* output, const Label& label) {
+void reduce_in_rank_order(std::span<const Bytes> inputs, std::byte* output, const Label& label,
+                          bool past_cache) {
   if (inputs.size() == 1) return copy_unless_in_place(output, inputs[0]);
   const Loop combine = loop_for(label.type, label.reduction);
   alignas(64) std::byte partial[16 * 1024];
-  const size_t piece = inputs.size() == 2 ? inputs[0].size() : sizeof partial;
+  constexpr size_t kStreamedPieceBytes = 2048;
+  const size_t piece = past_cache           ? kStreamedPieceBytes
+                       : inputs.size() == 2 ? inputs[0].size()
+                                            : sizeof partial;
   for (size_t at = 0; at < inputs[0].size(); at += piece) {
     const size_t count = std::min(piece, inputs[0].size() - at) / bytes_of(label.type);
     for (size_t rank = 1; rank < inputs.size(); ++rank) {
-      combine(count, rank + 1 == inputs.size() ? output + at : partial, rank == 1 ? &inputs[0][at] : partial,
-              &inputs[rank][at]);
+      combine(count, rank + 1 == inputs.size() && !past_cache ? output + at : partial,
+              rank == 1 ? &inputs[0][at] : partial, &inputs[rank][at]);
     }
+    if (past_cache) stream_bytes(output + at, partial, bytes_of(label.type, count));
   }
+  if (past_cache) finish_streaming();
 }
 
 // The count that all ranks can compare, if the parts are of one size.
@@ -103,7 +109,7 @@ void Collective::step(uint64_t tag, const Label& label, const Side& side, void* 
   }
   auto* destination = static_cast<std::byte*>(output);
   exchange(*group_, trades, [&](std::span<const Bytes> offers) {
-    if (reduces) return reduce_in_rank_order(offers, destination, label);
+    if (reduces) return reduce_in_rank_order(offers, destination, label, is_uncached(offers[0].size()));
     for (int peer = 0; peer < group_->size(); ++peer) {
       if (!offers[peer].empty())
         copy_unless_in_place(destination + side.expected(peer).start * element, offers[peer],
@@ -116,22 +122,30 @@ bool Collective::is_uncached(uint64_t result_bytes) const {
   return result_bytes * group_->size() >= kUncachedBytes;
 }
 
+bool Collective::holds_on_all_ranks(const Label& label, bool holds) const {
+  std::vector<Trade> votes;
+  votes.reserve(group_->size());
+  for (int peer = 0; peer < group_->size(); ++peer)
+    votes.push_back({peer, tag_, label, std::as_bytes(std::span(&holds, 1)), sizeof holds});
+  bool holds_on_all = false;
+  exchange(*group_, votes, [&](std::span<const Bytes> answers) {
+    holds_on_all = std::ranges::all_of(answers, [](Bytes answer) { return answer[0] != std::byte{0}; });
+  });
+  return holds_on_all;
+}
+
 // Each rank lends the others their parts of its output. So an input is read once, not once by every rank.
 bool Collective::try_to_gather_by_writing(const Label& label, Bytes input, void* output,
                                           const Parts& parts) const {
-  std::vector<Trade> loans, votes;
+  std::vector<Trade> loans;
   bool can_lend = true;
   for (int peer = 0; peer < group_->size(); ++peer) {
     const Bytes part(static_cast<std::byte*>(output) + bytes_of(type_, parts[peer].start), input.size());
     can_lend = can_lend && group_->transport().lends(part);
-    votes.push_back({peer, tag_, label, std::as_bytes(std::span(&can_lend, 1)), sizeof can_lend});
+
     loans.push_back({peer, tag_ + 1, label, part, input.size()});
   }
-  bool all_can_lend = false;
-  exchange(*group_, votes, [&](std::span<const Bytes> answers) {
-    all_can_lend = std::ranges::all_of(answers, [](Bytes answer) { return answer[0] != std::byte{0}; });
-  });
-  if (!all_can_lend) return false;
+  if (!holds_on_all_ranks(label, can_lend)) return false;
 
   exchange(*group_, loans, [&](std::span<const Bytes> destinations) {
     constexpr size_t kPieceBytes = 512;
@@ -204,22 +218,28 @@ void Collective::reduce(const void* input, void* output, uint64_t count, Reducti
 void Collective::all_reduce(const void* input, void* output, uint64_t count, Reduction reduction) const {
   const Label label{Operation::AllReduce, type_, reduction, -1, count};
   const uint64_t bytes = bytes_of(type_, count);
+  const auto all = [&](int) { return Part{0, count}; };
   if (bytes <= kSmallReductionBytes) {
     // Peers may still be reading the input, which the output can be.
     alignas(64) std::byte result[kSmallReductionBytes];
-    const auto all = [&](int) { return Part{0, count}; };
     step(tag_, label, {input, all, all}, result, true);
     return copy_unless_in_place(output, {result, bytes});
   }
+  // Two ranks that each reduce everything fetch as much of each other's memory, and pass no results on.
+  const bool votes = group_->size() == 2 && bytes <= kUncachedBytes;
+  const uint64_t tag = votes ? tag_ + 1 : tag_;
+  if (votes && holds_on_all_ranks(label, !overlap(elements(input, count), elements(output, count))))
+    return step(tag, label, {input, all, all}, output, true);
+
   const uint64_t share = round_up(ceil_div(count, group_->size()), 64);
   const auto share_of = [&](int rank) {
     const uint64_t start = std::min(count, rank * share);
     return Part{start, std::min(share, count - start)};
   };
   const auto own = [&](int) { return share_of(group_->rank()); };
-  step(tag_, label, {input, share_of, own}, static_cast<std::byte*>(output) + bytes_of(type_, own(0).start),
+  step(tag, label, {input, share_of, own}, static_cast<std::byte*>(output) + bytes_of(type_, own(0).start),
        true);
-  step(tag_ + 1, label, {output, own, share_of}, output, false);
+  step(tag + 1, label, {output, own, share_of}, output, false);
 }
 
 void Collective::reduce_scatter(const void* input, const Parts& parts, void* output,

@@ -45,6 +45,8 @@ class Collective {
   };
   // Copies what each rank offers to the `expected` part of the output, or reduces it all into the start.
   void step(uint64_t tag, const Label& label, const Side& side, void* output, bool reduces) const;
+  // Takes the first step.
+  bool holds_on_all_ranks(const Label& label, bool holds) const;
   // Does nothing, on all ranks, unless all can write to each other's output.
   bool try_to_gather_by_writing(const Label& label, Bytes input, void* output, const Parts& parts) const;
   bool is_uncached(uint64_t result_bytes) const;

@@ -60,8 +60,18 @@ def reductions():
                 out = np.zeros_like(own)
                 run("HcclReduce", own, out, count, code, op, size - 1)
                 check(out, expected if rank == size - 1 else np.zeros_like(own))
-                run("HcclAllReduce", own, own, count, code, op)
-                check(own, expected)
+                run("HcclAllReduce", own, out, count, code, op)
+                check(out, expected)
+                # In place on one rank only, then on all.
+                for result in (own if rank == 0 else np.zeros_like(own), own):
+                    own[:] = inputs(count, code)[rank]
+                    run("HcclAllReduce", own, result, count, code, op)
+                    check(result, expected)
+    if size == 2:
+        past_the_cache = inputs((4 << 20) + 3)
+        out = on_device(np.zeros_like(past_the_cache[0]))
+        run("HcclAllReduce", on_device(past_the_cache[rank]), out, out.size, INT32, 0)
+        check(out, sum(past_the_cache))
 
 
 def even_parts():
