@@ -121,6 +121,7 @@ constexpr MatmulApiStaticTiling kConstantTiling =
 constexpr MatmulConfig kConfigs[] = {GetNormalConfig(), GetMDLConfig(), GetIBShareNormConfig(), CFG_MDL};
 static_assert(kConfigs[0].doNorm && kConfigs[1].doMultiDataLoad && kConfigs[2].doIBShareNorm &&
               !kConfigs[3].enUnitFlag);
+static_assert(ToMatmulConfig(kConstantTiling).doMultiDataLoad && ToMatmulConfig(CFG_NORM).doNorm);
 
 TEST_F(MatmulTest, AConstantTilingNeedsNoneAtRunTime) {
   auto bias = whole_numbers<float>(kN, 3);
@@ -184,6 +185,36 @@ TEST_F(MatmulTest, BatchesBroadcastOverInterleavedHeads) {
   }
 }
 
+TEST_F(MatmulTest, ACubeCoreIsToldItsBatchSizes) {
+  constexpr int kS = 16;
+  run_kernel({}, [&] {
+    using Batches = InGlobal<half, CubeFormat::ND, LayoutMode::NORMAL>;
+    MatmulImpl<Batches, Batches, InGlobal<float, CubeFormat::ND, LayoutMode::NORMAL>> mm;
+    prepare(mm, tiling_of(kS, kS, kS));
+    mm.SetBatchNum(3, 1);
+    mm.IterateBatch(global(c), false, 0, false);
+  });
+  expected = plain_product(3 * kS, kS, kS, by_rows(a, kS), by_rows(b, kS));
+  expected.resize(c.size());
+  EXPECT_EQ(as_doubles(c), expected);
+}
+
+TEST_F(MatmulTest, BlocksThatRunAheadWaitInTheWorkspace) {
+  std::vector<float> workspace(32 * 32);
+  run_kernel(kMixed, [&] {
+    Matmul<Halves, Halves, MatmulType<TPosition::VECIN, CubeFormat::ND, float>> mm;
+    REGIST_MATMUL_OBJ(nullptr, nullptr, mm);
+    prepare(mm);
+    mm.SetTail(32, 32);
+    mm.SetLocalWorkspace(LocalTensor<uint8_t>(TPosition::VECCALC, 0, 4096));
+    mm.SetWorkspace(global(workspace));
+    mm.Iterate<false>();
+    EXPECT_EQ(mm.GetTensorC<false>().GetPhyAddr(), workspace.data());
+    mm.End();
+  });
+  for (int i = 0; i < 32 * 32; ++i) ASSERT_EQ(workspace[i], expected[i / 32 * kN + i % 32]);
+}
+
 void load_block_of_a(const LocalTensor<int8_t>& l1, const void* a, int row, int column, int rows, int columns,
                      uint64_t k, uint64_t) {
   GlobalTensor<half> from;
@@ -199,6 +230,38 @@ TEST_F(MatmulTest, ACallbackLoadsEachBlock) {
     tiling.Ka = 0;
     prepare(mm, tiling);
     mm.SetUserDefInfo(kK);
+    mm.IterateAll(global(c));
+  });
+  EXPECT_EQ(as_doubles(c), expected);
+}
+
+void load_block_from_data(const LocalTensor<int8_t>& l1, const void*, int row, int column, int rows,
+                          int columns, uint64_t, uint64_t data) {
+  load_block_of_a(l1, reinterpret_cast<const void*>(data), row, column, rows, columns, kK, 0);
+}
+
+TEST_F(MatmulTest, ACallbackIsHandedTheKernelsOwnData) {
+  const auto other = whole_numbers<half>(kM * kK, 9);
+  run_kernel({}, [&] {
+    MatmulImpl<Halves, Halves, Floats, Floats, CFG_NORM, MatmulCallBackFunc<nullptr, load_block_from_data>>
+        mm;
+    prepare(mm);
+    mm.SetSelfDefineData(reinterpret_cast<uint64_t>(other.data()));
+    mm.IterateAll(global(c));
+  });
+  EXPECT_EQ(as_doubles(c), plain_product(kM, kN, kK, by_rows(other, kK), by_rows(b, kN)));
+}
+
+TEST_F(MatmulTest, TakesAFactorThatIsAlreadyInL1) {
+  run_kernel({}, [&] {
+    const LocalTensor<half> strips(TPosition::TSCM, 0, 48 * 64);
+    DataCopy(strips, global(a), Nd2NzParams(1, kM, kK, 0, kK, 48, 1, 0));
+    PipeBarrier<PIPE_ALL>();
+    MatmulImpl<MatmulType<TPosition::TSCM, CubeFormat::NZ, half>, Halves, Floats> mm;
+    const TCubeTiling tiling = tiling_of();
+    mm.Init(&tiling);
+    mm.SetTensorA(strips);
+    mm.SetTensorB(global(b));
     mm.IterateAll(global(c));
   });
   EXPECT_EQ(as_doubles(c), expected);

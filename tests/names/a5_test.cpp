@@ -102,6 +102,50 @@ KERNEL_TEST(OlderCopyNames, TransposeAndLoop) {
   EXPECT_EQ(values(looped, 2, 7), (Values{7, 2}));
 }
 
+KERNEL_TEST(Builtins, StoreAtAnyAddressOfUb) {
+  const auto y = ub.make<int32_t>({-1});
+  InitDump(false, nullptr, 0);
+  int32_t* to = reinterpret_cast<int32_t*>(get_imm(0)) + 1;
+  vector_s32 sevens;
+  vector_align carry;
+  vdup(sevens, 7, pset_b32(PAT_ALL), MODE_ZEROING);
+  vstus(carry, 3, sevens, to, POST_UPDATE);
+  vstas(carry, to, 0, POST_UPDATE);
+  mem_bar(VST_VLD);
+  EXPECT_EQ(values(y, 5), (Values{-1, 7, 7, 7, -1}));
+}
+
+TEST(Builtins, CopyATilingToTheStack) {
+  static_assert(CACHE_LINE_SIZE == 64);
+  std::vector<uint8_t> tiling(CACHE_LINE_SIZE, 3), copy(CACHE_LINE_SIZE + 1);
+  copy_data_align64(copy.data(), tiling.data(), CACHE_LINE_SIZE);
+  tiling.push_back(0);
+  EXPECT_EQ(copy, tiling);
+}
+
+TEST(Layouts, TravelInATensorsTrait) {
+  const Layout<Shape<int, int>, Stride<int, int>> padded(MakeShape(4, 2), MakeStride(8, 1));
+  const auto trait = MakeTensorTrait<float, TPosition::VECIN>(padded);
+  static_assert(decltype(trait)::tPos == TPosition::VECIN);
+  EXPECT_EQ(trait.GetLayout().GetSize(), 8);
+  EXPECT_EQ(trait.GetLayout()(Coord<int, int>(3, 1)), 25);
+}
+
+KERNEL_TEST(Configs, ChooseTheOrderOfASort) {
+  static constexpr SortConfig kDescending{SortType::RADIX_SORT, true};
+  const auto y = ub.make<float>(), x = ub.make<float>({2, 9, -1, 4});
+  const auto scratch = ub.make<uint8_t>({0}, 8192);
+  Sort<float, false, kDescending>(y, x, scratch, 4);
+  EXPECT_EQ(values(y, 4), (Values{9, 4, 2, -1}));
+}
+
+KERNEL_TEST(Configs, MoveChannelsLast) {
+  const auto y = ub.make<half>(), x = ub.make<half>({0, 1, 2, 3, 4});
+  Transpose(y, x, ub.make<uint8_t>({0}, 4096),
+            TransposeParamsExt(1, 2, 4, 4, TransposeType::TRANSPOSE_NCHW2NHWC));
+  EXPECT_EQ(values(y, 6), (Values{0, 1, 1, 2, 2, 3}));
+}
+
 KERNEL_TEST(Limits, FillTensors) {
   const auto y = ub.make<float>();
   NumericLimits<float>::NegativeInfinity(y, 8);

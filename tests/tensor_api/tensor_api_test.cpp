@@ -64,6 +64,40 @@ TEST(TensorApi, LayoutsAnswerAsTheReferenceShows) {
   EXPECT_EQ(&corner[MakeCoord(1, 1)], &memory[4 * 6 + 3]);
 }
 
+TEST(TensorApi, AtomsAndLayoutsCanBeSpelledAsTypes) {
+  constexpr int M = 16, K = 8, N = 32;
+  constexpr Te::FrameLayoutFormat<Te::NZLayoutPtn, Te::LayoutTraitDefault<float>> kStrips;
+  static_assert(Te::GetTotalRowShape(kStrips(20, 9)) == 32 && Te::GetTotalColumnShape(kStrips(20, 17)) == 24);
+  static_assert(Te::C0_SIZE<float> == K * sizeof(float));
+
+  std::vector<float> a_memory, b_memory, c_memory;
+  const auto a = random_tensor<float, Te::NDExtLayoutPtn>(a_memory, M, K);
+  const auto b = random_tensor<float, Te::DNExtLayoutPtn>(b_memory, K, N);
+  const auto c = random_tensor<float, Te::NDExtLayoutPtn>(c_memory, M, N);
+  static_assert(Te::IsSatisfiedPtnFormatV<decltype(a), Te::NDExtLayoutPtn> &&
+                !Te::IsSatisfiedPtnFormatV<decltype(b), Te::NDExtLayoutPtn>);
+  run_kernel({}, [&] {
+    const auto a1 = Te::MakeTensor(Te::MakeMemPtr<At::L1, float>(0), kStrips(M, K));
+    const auto b1 = local<At::L1, float, Te::ZNLayoutPtn>(8192, K, N);
+    const auto a0 = local<At::L0A, float, Te::NZLayoutPtn>(0, M, K);
+    const auto b0 = local<At::L0B, float, Te::ZNLayoutPtn>(0, K, N);
+    const auto sums = local<At::L0C, float, Te::NZLayoutPtn, Te::_16>(0, M, N);
+    Te::Copy(Te::CopyAtom<Te::CopyTraits<Te::CopyGM2L1>>{}, a1, a);
+    copy_and_wait<Te::CopyGM2L1>(b1, b);
+    copy_and_wait<Te::CopyL12L0A>(a0, a1);
+    copy_and_wait<Te::CopyL12L0B>(b0, b1);
+    Te::Mmad(Te::MmadAtom<Te::MmadTraits<Te::MmadOperation>>{}.with(Te::MmadParams(M, N, K, 0, true)), sums,
+             a0, b0);
+    AscendC::PipeBarrier<PIPE_ALL>();
+    copy_and_wait<Te::CopyL0C2GM>(c, sums);
+  });
+  for (int at = 0; at < M * N; ++at) {
+    float sum = 0;
+    for (int k = 0; k < K; ++k) sum += a_memory[at / N * K + k] * b_memory[at % N * K + k];
+    ASSERT_EQ(c_memory[at], sum) << at;
+  }
+}
+
 // A batch of ragged products with a bias, cut from larger matrices.
 template <class T, class Global, class InL1, class Result>
 void expect_products() {
