@@ -18,6 +18,7 @@ belay::simt::Plain<T> asc_ldca(T* address) {
 }
 template <class T>
 belay::simt::Plain<T> asc_ldcg(T* address) {
+  belay::simt::belay_simt_poll_atomic(address);
   return *static_cast<volatile T*>(address);
 }
 template <class T>

@@ -102,17 +102,22 @@ bool is_in_kernel() { return current_core() != nullptr; }
 void print(const Call& call, const Message& message) { say(*call.core, to_text(message)); }
 
 void fail_assertion(const char* file, int line, const char* condition, const Message& message) {
-  std::string reason = to_text(message);
-  while (reason.ends_with('\n')) reason.pop_back();
-  const std::string failure = fmt::format("`{}' failed.{}{}", condition, reason.empty() ? "" : " ", reason);
-  const std::string text = fmt::format("[ASSERT] {}:{}: Assertion {}\n", file, line, failure);
-  if (!is_in_kernel()) {
-    std::fputs(text.c_str(), stderr);
-    std::abort();
-  }
-  const Call call = call_at("assert", __builtin_return_address(0));
-  say(*call.core, text);
-  abort_launch(call, Rule::Trap, "{}", failure);
+  const void* site = __builtin_return_address(0);
+  // In a scope of its own, since abort_launch frees nothing but the fault.
+  Fault fault = [&] {
+    std::string reason = to_text(message);
+    while (reason.ends_with('\n')) reason.pop_back();
+    const std::string failure = fmt::format("`{}' failed.{}{}", condition, reason.empty() ? "" : " ", reason);
+    const std::string text = fmt::format("[ASSERT] {}:{}: Assertion {}\n", file, line, failure);
+    if (!is_in_kernel()) {
+      std::fputs(text.c_str(), stderr);
+      std::abort();
+    }
+    const Call call = call_at("assert", site);
+    say(*call.core, text);
+    return fault_in(call, Rule::Trap, Severity::Error, "{}", fmt::make_format_args(failure));
+  }();
+  abort_launch(*current_core(), std::move(fault));
 }
 
 void trap(const Call& call) { abort_launch(call, Rule::Trap, "stopped the kernel"); }

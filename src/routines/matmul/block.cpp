@@ -60,13 +60,16 @@ bool multiply_views(const Call& call, const MatmulState& state, const Factors& f
     product.b_scales = read_factor("scaleB", state.b_scales, view_of_b_scales(state), groups, n, operands);
   }
   const bool adds_bias = has_bias(state) && !accumulates && k.first == 0;
-  const Region bias = state.bias.region.offset_by(bytes_of(state.bias.type, factors.bias_offset + n.first));
+  const Region bias =
+      adds_bias ? state.bias.region.offset_by(bytes_of(state.bias.type, factors.bias_offset + n.first))
+                : Region{};
   if (adds_bias)
     operands.push_back(reads("bias", bias, Footprint::dense(bytes_of(state.bias.type, n.size)), 1));
   // Indices take two bits each, and lie in strips of 32.
   const MatrixLayout index_layout =
       MatrixLayout::strips(32, round_up(state.tiling.N, kFractalRows) * 32).transposed();
-  const Region indices = state.sparse_indices.offset_by(index_layout(kept.first, n.first) / 4);
+  const Region indices =
+      is_sparse ? state.sparse_indices.offset_by(index_layout(kept.first, n.first) / 4) : Region{};
   if (is_sparse) {
     operands.push_back(
         reads("index", indices,
