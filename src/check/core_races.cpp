@@ -5,7 +5,6 @@
 namespace belay {
 namespace {
 
-constexpr uintptr_t kCacheLineBytes = 64;
 // Enough for every pair of a chip's cores at several lines. A launch of thousands of blocks stops here.
 constexpr size_t kMostRaces = 1 << 15;
 // Of one core's series from one line, this many keep their own epochs.

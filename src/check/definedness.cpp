@@ -51,7 +51,6 @@ void for_each_unwritten(Extent range, const Visit& visit) {
 // DataCopy moves whole blocks, and cores that each store one value take a cache line apiece. So a short
 // result takes the rest of its block or line along. The arguments are positions in a stream.
 bool is_padding(uint64_t begin, uint64_t end, uint64_t length) {
-  constexpr uint64_t kCacheLineBytes = 64;
   if (length == kCacheLineBytes && end == length) return begin > 0;
   return end - begin < kBlockBytes && end % kBlockBytes == 0;
 }

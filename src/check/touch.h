@@ -7,6 +7,9 @@
 
 namespace belay {
 
+// Of the card's scalar cache.
+constexpr uint64_t kCacheLineBytes = 64;
+
 // What an access means to a race.
 enum class Effect : uint8_t { Read, Write, Atomic };
 constexpr int kEffectCount = 3;
