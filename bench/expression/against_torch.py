@@ -31,6 +31,7 @@ PAIRS = [(dtype, dtype) for dtype in CODES] + [
     (torch.float32, torch.bfloat16),
 ]
 SIZES = {"1K": 1 << 10, "64K": 1 << 16, "1M": 1 << 20, "16M": 1 << 24}
+LONGEST_BUFFER = 1 << 25  # So the largest cases with long steps have fewer elements than their label says.
 FORMAT_ND = 2
 
 
@@ -67,29 +68,35 @@ def handle(tensor: Tensor) -> c_void_p:
     )
 
 
-def layouts(a: Tensor, b: Tensor, count: int) -> Iterator[tuple[str, Tensor, Tensor]]:
+def layouts(a: Tensor, b: Tensor, out: Tensor, count: int) -> Iterator[tuple[str, Tensor, Tensor, Tensor]]:
     side, third = math.isqrt(count), count // 3
-    square = a[:count].view(side, side)
-    yield "dense", a[:count], b[:count]
-    yield "odd size", a[1 : count - 2], b[: count - 3]
-    yield "[N,N] and [N]", square, b[:side]
-    yield "[N,N] and [N,1]", square, b[:side, None]
-    yield "[N,3] and [3]", a[: 3 * third].view(third, 3), b[:3]
-    yield "[N,3] and [N,1]", a[: 3 * third].view(third, 3), b[:third, None]
-    yield "transposed", square, b[:count].view(side, side).T
-    yield "every second", a[:count], b[: 2 * count : 2]
+    square, rows = a[:count].view(side, side), a[: 3 * third].view(third, 3)
+    fifths, sevenths = (min(count, len(a) // step) for step in (5, 7))
+    for name, x, y in [
+        ("dense", a[:count], b[:count]),
+        ("odd size", a[1 : count - 2], b[: count - 3]),
+        ("[N,N] and [N]", square, b[:side]),
+        ("[N,N] and [N,1]", square, b[:side, None]),
+        ("[N,3] and [3]", rows, b[:3]),
+        ("[N,3] and [N,1]", rows, b[:third, None]),
+        ("transposed", square, b[:count].view(side, side).T),
+        ("every second", a[:count], b[::2][:count]),
+        ("steps of 3 and 5", a[::3][:fifths], b[::5][:fifths]),
+    ]:
+        yield name, x, y, out[: x.numel()].view(x.shape)
+    yield "steps of 7, the output too", a[::7][:sevenths], b[::7][:sevenths], out[::7][:sevenths]
 
 
 def measure(name: str, dtypes: tuple[torch.dtype, torch.dtype], size: str) -> Iterator[dict[str, float]]:
     """Yields each selected layout's speed by route."""
     baseline, through_aclnn, from_torch, _ = OPERATORS[name]
     count, types = SIZES[size], "+".join(str(dtype).removeprefix("torch.") for dtype in dict.fromkeys(dtypes))
-    buffers = [device_buffer(dtype, 2 * count) for dtype in (*dtypes, torch.promote_types(*dtypes))]
-    for layout, a, b in layouts(buffers[0], buffers[1], count):
+    length = min(7 * count, LONGEST_BUFFER)
+    buffers = [device_buffer(dtype, length) for dtype in (*dtypes, torch.promote_types(*dtypes))]
+    for layout, a, b, out in layouts(*buffers, count):
         label = f"{name}, {types}, {size}, {layout}"
         if not all(word in label for word in sys.argv[1:]):
             continue
-        out = buffers[2][: a.numel()].view(a.shape)
         theirs = partial(baseline, on_host(a), on_host(b), out=on_host(out))
         routes = {
             "through aclnn": partial(through_aclnn, *map(handle, (a, b, out))),

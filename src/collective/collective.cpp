@@ -14,8 +14,9 @@ namespace {
 
 // Below this, one step in which every rank reduces everything beats two steps that share the work.
 constexpr uint64_t kSmallReductionBytes = 32 * 1024;
-// Results of this size, over all ranks, do not stay in the cache, so they are written past it.
-constexpr uint64_t kUncachedBytes = 32 << 20;
+// Ranks on unlike hosts must take the same steps, so these do not depend on the cache.
+constexpr uint64_t kLargestUnsharedReductionBytes = 32 << 20;
+constexpr uint64_t kSmallestLentOutputBytes = 4 << 20;
 
 Loop loop_for(ElementType type, Reduction reduction) {
   constexpr Op kOps[] = {Op::Add, Op::Mul, Op::Max, Op::Min};
@@ -45,20 +46,20 @@ void reduce_in_rank_order(std::span<const Bytes> inputs, std::byte* output, cons
                           bool past_cache) {
   if (inputs.size() == 1) return copy_unless_in_place(output, inputs[0]);
   const Loop combine = loop_for(label.type, label.reduction);
-  alignas(64) std::byte partial[16 * 1024];
-  constexpr size_t kStreamedPieceBytes = 2048;
-  const size_t piece = past_cache           ? kStreamedPieceBytes
-                       : inputs.size() == 2 ? inputs[0].size()
-                                            : sizeof partial;
-  for (size_t at = 0; at < inputs[0].size(); at += piece) {
-    const size_t count = std::min(piece, inputs[0].size() - at) / bytes_of(label.type);
-    for (size_t rank = 1; rank < inputs.size(); ++rank) {
-      combine(count, rank + 1 == inputs.size() && !past_cache ? output + at : partial,
-              rank == 1 ? &inputs[0][at] : partial, &inputs[rank][at]);
+  const auto reduce = [&](std::byte* result, size_t offset, size_t bytes) {
+    alignas(64) std::byte partial[16 * 1024];
+    const size_t piece = inputs.size() == 2 ? bytes : sizeof partial;
+    for (size_t done = 0; done < bytes; done += piece) {
+      const size_t count = std::min(piece, bytes - done) / bytes_of(label.type), at = offset + done;
+      for (size_t rank = 1; rank < inputs.size(); ++rank) {
+        combine(count, rank + 1 == inputs.size() ? result + done : partial,
+                rank == 1 ? &inputs[0][at] : partial, &inputs[rank][at]);
+      }
     }
-    if (past_cache) stream_bytes(output + at, partial, bytes_of(label.type, count));
-  }
-  if (past_cache) finish_streaming();
+  };
+  if (!past_cache) return reduce(output, 0, inputs[0].size());
+  stream_computed(output, inputs[0].size(), reduce);
+  finish_streaming();
 }
 
 // The count that all ranks can compare, if the parts are of one size.
@@ -119,7 +120,7 @@ void Collective::step(uint64_t tag, const Label& label, const Side& side, void* 
 }
 
 bool Collective::is_uncached(uint64_t result_bytes) const {
-  return result_bytes * group_->size() >= kUncachedBytes;
+  return outgrows_cache(result_bytes * group_->size());
 }
 
 bool Collective::holds_on_all_ranks(const Label& label, bool holds) const {
@@ -138,24 +139,25 @@ bool Collective::holds_on_all_ranks(const Label& label, bool holds) const {
 bool Collective::try_to_gather_by_writing(const Label& label, Bytes input, void* output,
                                           const Parts& parts) const {
   std::vector<Trade> loans;
-  bool can_lend = true;
+  bool can_lend = is_uncached(input.size() * group_->size());
   for (int peer = 0; peer < group_->size(); ++peer) {
     const Bytes part(static_cast<std::byte*>(output) + bytes_of(type_, parts[peer].start), input.size());
     can_lend = can_lend && group_->transport().lends(part);
-
     loans.push_back({peer, tag_ + 1, label, part, input.size()});
   }
   if (!holds_on_all_ranks(label, can_lend)) return false;
 
   exchange(*group_, loans, [&](std::span<const Bytes> destinations) {
     constexpr size_t kPieceBytes = 512;
+    std::vector<StreamWriter> writers(destinations.size());
     for (size_t at = 0; at < input.size(); at += kPieceBytes) {
-      for (const Bytes destination : destinations) {
-        if (destination.data() == input.data()) continue;
-        stream_bytes(const_cast<std::byte*>(&destination[at]), &input[at],
-                     std::min(kPieceBytes, input.size() - at));
+      for (size_t peer = 0; peer < destinations.size(); ++peer) {
+        if (destinations[peer].data() == input.data()) continue;
+        writers[peer].write(const_cast<std::byte*>(&destinations[peer][at]), &input[at],
+                            std::min(kPieceBytes, input.size() - at));
       }
     }
+    writers.clear();
     finish_streaming();
   });
   return true;
@@ -185,7 +187,8 @@ void Collective::scatter(const void* input, void* output, uint64_t count, int ro
 void Collective::all_gather(const void* input, void* output, const Parts& parts) const {
   const Label label{Operation::AllGather, type_, Reduction::None, -1, common_count(parts)};
   const Bytes own = elements(input, parts[group_->rank()].count);
-  const bool is_large = label.count != Label::kUneven && is_uncached(own.size() * group_->size());
+  const bool is_large =
+      label.count != Label::kUneven && own.size() * group_->size() >= kSmallestLentOutputBytes;
   if (is_large && try_to_gather_by_writing(label, own, output, parts)) return;
   step(is_large ? tag_ + 1 : tag_, label,
        {input, [&](int) { return Part{0, parts[group_->rank()].count}; },
@@ -226,7 +229,7 @@ void Collective::all_reduce(const void* input, void* output, uint64_t count, Red
     return copy_unless_in_place(output, {result, bytes});
   }
   // Two ranks that each reduce everything fetch as much of each other's memory, and pass no results on.
-  const bool votes = group_->size() == 2 && bytes <= kUncachedBytes;
+  const bool votes = group_->size() == 2 && bytes <= kLargestUnsharedReductionBytes;
   const uint64_t tag = votes ? tag_ + 1 : tag_;
   if (votes && holds_on_all_ranks(label, !overlap(elements(input, count), elements(output, count))))
     return step(tag, label, {input, all, all}, output, true);

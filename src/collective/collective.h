@@ -47,7 +47,8 @@ class Collective {
   void step(uint64_t tag, const Label& label, const Side& side, void* output, bool reduces) const;
   // Takes the first step.
   bool holds_on_all_ranks(const Label& label, bool holds) const;
-  // Does nothing, on all ranks, unless all can write to each other's output.
+  // Does nothing, on all ranks, unless it outgrows all their caches and they can write to each other's
+  // output.
   bool try_to_gather_by_writing(const Label& label, Bytes input, void* output, const Parts& parts) const;
   bool is_uncached(uint64_t result_bytes) const;
   Bytes elements(const void* start, uint64_t count) const {

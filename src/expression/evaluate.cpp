@@ -42,8 +42,6 @@ class Walk {
       if (tile != first) advance();
       compute_tile();
     }
-    if (std::count(tiling_.access, tiling_.access + layout_.outputs, Access::Streamed) != 0)
-      finish_streaming();
   }
 
  private:
@@ -86,12 +84,13 @@ class Walk {
               : copy.run(slots_[operand].data, starts_[operand]);
   }
 
-  void stream(size_t output, int64_t rows) const {
+  void stream(size_t output, int64_t rows) {
     const Rows& buffer = slots_[output];
+    StreamWriter& writer = writers_[output];
     if (buffer.pitch == row_step(output))
-      return stream_bytes(starts_[output], buffer.data, rows * buffer.pitch);
+      return writer.write(starts_[output], buffer.data, rows * buffer.pitch);
     for (int64_t row = 0; row < rows; ++row)
-      stream_bytes(starts_[output] + row * row_step(output), buffer.data + row * buffer.pitch, buffer.pitch);
+      writer.write(starts_[output] + row * row_step(output), buffer.data + row * buffer.pitch, buffer.pitch);
   }
 
   void compute_tile() {
@@ -124,6 +123,7 @@ class Walk {
   std::byte* starts_[Layout::kMaxOperands];
   Contents contents_[Layout::kMaxOperands];
   Rows slots_[Program::kMaxSlots];
+  StreamWriter writers_[Layout::kMaxOperands];
 };
 
 // Evaluates with a copy in place of an input that an output overlaps.
@@ -146,6 +146,7 @@ void evaluate(const Program& program, std::span<const Array> operands) {
   const Tiling tiling(layout, program);
   const auto walk = [&](int64_t share) {
     Walk(program, layout, tiling).run(tiling.first_tile(share), tiling.first_tile(share + 1));
+    if (tiling.access[0] == Access::Streamed) finish_streaming();
   };
   tiling.shares == 1 ? walk(0) : parallel_for(tiling.shares, walk);
 }

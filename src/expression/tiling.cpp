@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "belay/support/arithmetic.h"
+#include "numerics/streaming.h"
 #include "support/settings.h"
 
 namespace belay {
@@ -14,8 +15,6 @@ using Access = Tiling::Access;
 constexpr int64_t kNearBytes = 24 << 10;
 constexpr int64_t kSmallestTileBytes = 2 << 10;
 constexpr int64_t kLargestTileBytes = 8 << 10;
-// Short enough that its stores drain while the next tile's loads are under way.
-constexpr int64_t kStreamedTileBytes = 4 << 10;
 // A transposed tile has at most these rows, and is longer if it has fewer. SIMD transposes squares of a side.
 constexpr int64_t kTransposedRows = 64;
 constexpr int64_t kTransposedRowBytes = 512;
@@ -23,9 +22,8 @@ constexpr int64_t kSquareSideBytes = 16;
 constexpr int64_t kShortestStreamedRowBytes = 1 << 10;
 // Rows that are a multiple of this have no ragged end for any SIMD target.
 constexpr int64_t kRowMultiple = 64;
-// Of all operands together: what repays a thread, and what is unlikely to stay in the last cache.
+// Of all operands together, what repays a thread.
 constexpr int64_t kBytesPerThread = 160 << 10;
-constexpr int64_t kUncachedBytes = 40 << 20;
 // What the caller gets through while another thread sets out and reports back.
 constexpr int64_t kHeadStartBytes = 100 << 10;
 // So that shares come out nearly equal.
@@ -77,7 +75,7 @@ Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(prog
     bytes_each += layout.element_bytes[i];
   }
   // Few shares keep each thread's data in its own cache from call to call. More of them even out long work.
-  const bool is_uncached = traffic >= kUncachedBytes;
+  const bool is_uncached = outgrows_cache(traffic);
   const int64_t work = layout.count * (bytes_each + (program.stage_count() + layout.rank - 2) * widest_bytes);
   shares = std::clamp<int64_t>(work / kBytesPerThread, 1, settings().threads * (is_uncached ? 8 : 1));
 
@@ -140,7 +138,7 @@ void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_
   if (buffers != 0)
     room = std::clamp(kNearBytes / buffers, kSmallestTileBytes, kLargestTileBytes) / widest_bytes;
   const bool is_streamed = streams(0);
-  if (is_streamed) room = std::min(room, kStreamedTileBytes / widest_bytes);
+  if (is_streamed) room = std::min(room, int64_t{kStreamedPieceBytes} / widest_bytes);
   choose_row(layout, room, long_row);
 
   for (size_t output = 0; output < layout.outputs; ++output)
