@@ -107,6 +107,39 @@ TEST(Product, AddsInOrderOfKWhateverTheLayoutAndTheCpu) {
   }
 }
 
+TEST(Product, KeepsSubnormalFactorsAndSumsOnEveryCpu) {
+  struct Case {
+    float start, a[2], b[2], sum;
+  };
+  const Case cases[] = {{0, {0x1p-130F, 0}, {0x1p100F, 0}, 0x1p-30F},
+                        {0, {0, 0x1p100F}, {0, -0x3p-133F}, -0x3p-33F},
+                        {0, {0x1p-70F, 0x1p-70F}, {0x1p-70F, 0x1p-69F}, 0x3p-140F},
+                        {0, {0x1.02p-57F, -0x1.04p-57F}, {0x1.02p-56F, 0x1p-56F}, 0x1p-127F},
+                        {0x1p-140F, {1, 0}, {0, 1}, 0x1p-140F},
+                        {0x1.000002p-104F, {0x1p-52F, 0}, {-0x1p-52F, 0}, 0x1p-127F}};
+  constexpr int kM = 19, kN = 50, kK = 40;
+  for (const Case& given : cases) {
+    std::vector<__bf16> a(kM * kK), b(kK * kN);
+    for (int i = 0; i < 2; ++i) {
+      a[kM * kK - 2 + i] = static_cast<__bf16>(given.a[i]);
+      b[kK * kN - 2 + i] = static_cast<__bf16>(given.b[i]);
+    }
+    const MatrixLayout rows = MatrixLayout::row_major(kK);
+    on_each_product_target([&] {
+      Outcome outcome(E::BF16, kM, kN);
+      outcome.sums.set_code(outcome.view.layout()(kM - 1, kN - 1), std::bit_cast<uint32_t>(given.start));
+      multiply({.m = kM,
+                .n = kN,
+                .k = kK,
+                .a = {reinterpret_cast<std::byte*>(a.data()), E::BF16, rows},
+                .b = {reinterpret_cast<std::byte*>(b.data()), E::BF16, rows.transposed()},
+                .accumulates = true},
+               outcome.view);
+      EXPECT_EQ(outcome(kM - 1, kN - 1), given.sum) << "case " << &given - cases;
+    });
+  }
+}
+
 TEST(Product, Hf32RoundsTiesEitherWay) {
   float a = 1 + 0x1p-12F, b = 1;
   for (bool to_even : {true, false}) {

@@ -12,6 +12,7 @@ struct Panels {
   const int32_t *row_starts, *run_starts;  // Into a, as in Windows.
   const std::byte* b;                      // Strips of 16 columns.
   int64_t m, n, runs;
+  bool may_underflow;  // For BF16: a factor is subnormal, or a sum of products could be.
 };
 
 bool has_bf16_panels();
@@ -25,6 +26,9 @@ void transpose_fractals(const Matrix& panel, const Matrix& source, int64_t k, in
 // The last step in making a 16-bit panel of `count` elements: brings neighbours along k together.
 void pair_up_a(const Matrix& panel, int64_t count);
 void pair_up_b(const Matrix& panel, int64_t count);
+
+// The lowest exponent field among a BF16 panel's `count` elements that are not zero.
+int lowest_exponent(const std::byte* panel, int64_t count);
 
 // Adds a * b to the sums, or to `first_row` in their place, which has room for whole strips.
 void multiply_panels(const Panels& panels, const Sums& sums, const std::byte* first_row);

@@ -26,8 +26,8 @@ constexpr int kLanes = hn::MaxLanes(Words());
 // With three vectors to a row, the sums take three quarters of the registers.
 constexpr int kBlockRows = HWY_REGISTERS / 4;
 
-// x86's instruction is two fused multiply-adds, of which the upper halves' comes first. Arm's rounds
-// otherwise, and would change results.
+// x86's instruction is two fused multiply-adds, of which the upper halves' comes first, except that it takes
+// subnormals for zero. Arm's rounds otherwise, and would change results.
 constexpr bool kHasDotProducts = HWY_ARCH_X86 && HWY_NATIVE_DOT_BF16;
 
 bool has_dot_products() { return kHasDotProducts; }
@@ -141,17 +141,51 @@ void transpose_any_fractals(const Matrix& panel, const Matrix& source, int64_t k
   transpose_fractals_of<bfloat16_t, bfloat16_t>(panel, source, k, n);
 }
 
+// Orders the bits of floats by magnitude, with zero last.
+template <class V>
+HWY_INLINE V rank_of_magnitude(V bits) {
+  return hn::Sub(hn::Add(bits, bits), hn::Set(hn::DFromV<V>(), 1));
+}
+
+int lowest_exponent_here(const std::byte* panel, int64_t count) {
+  const hn::ScalableTag<uint16_t> d;
+  const int64_t lanes = hn::Lanes(d), whole = count / lanes * lanes;
+  const auto* bits = reinterpret_cast<const uint16_t*>(panel);
+  auto lowest = rank_of_magnitude(hn::LoadN(d, bits + whole, count - whole));
+  for (int64_t i = 0; i < whole; i += lanes)
+    lowest = hn::Min(lowest, rank_of_magnitude(hn::Load(d, bits + i)));
+  return (hn::ReduceMin(d, lowest) + 1) >> 8;
+}
+
+// Whether a sum has bits below those of the least normal float, which cancellation could leave alone.
+template <int kRows, int kVectors>
+HWY_INLINE bool has_tiny_sum(const hn::Vec<Floats> (&block)[kRows][kVectors]) {
+  auto lowest = rank_of_magnitude(hn::BitCast(Words(), hn::Set(Floats(), 0x1p-103F)));
+  const auto limit = lowest;
+  HWY_UNROLL(8) for (const auto& row : block) {
+    HWY_UNROLL(3)
+    for (auto sums : row) lowest = hn::Min(lowest, rank_of_magnitude(hn::BitCast(Words(), sums)));
+  }
+  return !hn::AllTrue(Words(), hn::Eq(lowest, limit));
+}
+
+// Two bf16 factors that are widened and multiplied one by one, which keeps subnormals.
+enum class SeparateBf16 : uint16_t {};
+
 template <class Factor, class V>
 HWY_INLINE V multiply_add(hn::Vec<Words> left, hn::Vec<Words> right, V sum) {
   const hn::DFromV<V> d;
-  const auto a = hn::BitCast(hn::Repartition<Factor, Words>(), left);
-  const auto b = hn::BitCast(hn::Repartition<Factor, Words>(), right);
   if constexpr (hwy::IsSame<Factor, float>()) {
-    return hn::MulAdd(a, b, sum);
-  } else if constexpr (kHasDotProducts) {
-    V unused = hn::Zero(d);
-    return hn::ReorderWidenMulAccumulate(d, a, b, sum, unused);
+    return hn::MulAdd(hn::BitCast(d, left), hn::BitCast(d, right), sum);
+  } else if constexpr (hwy::IsSame<Factor, SeparateBf16>()) {
+    const auto upper = hn::Set(Words(), 0xFFFF0000);
+    sum = multiply_add<float>(hn::And(left, upper), hn::And(right, upper), sum);
+    return multiply_add<float>(hn::ShiftLeft<16>(left), hn::ShiftLeft<16>(right), sum);
   } else {
+    const hn::Repartition<Factor, Words> pairs;
+    const auto a = hn::BitCast(pairs, left), b = hn::BitCast(pairs, right);
+    V unused = hn::Zero(d);
+    if constexpr (kHasDotProducts) return hn::ReorderWidenMulAccumulate(d, a, b, sum, unused);
     return hn::Add(sum, hn::WidenMulPairwiseAdd(d, a, b));
   }
 }
@@ -160,7 +194,7 @@ HWY_INLINE V multiply_add(hn::Vec<Words> left, hn::Vec<Words> right, V sum) {
 template <class Factor, int kRows, int kVectors>
 HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const std::byte* first_row,
                                  int64_t row, int64_t column) {
-  using Sum = hwy::If<hwy::IsInteger<Factor>(), int32_t, float>;
+  using Sum = hwy::If<hwy::IsSame<Factor, int16_t>(), int32_t, float>;
   constexpr int64_t kRunWords = Windows::kRun * sizeof(Factor) / sizeof(uint32_t);
   const hn::Rebind<Sum, Words> d;
   const int64_t start_step = first_row ? 0 : kSumColumns;
@@ -176,6 +210,11 @@ HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const s
     HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
       block[r][v] = hwy::IsFloat<Sum>() ? hn::LoadU(d, start[v] + r * start_step) : hn::Zero(d);
     }
+  }
+
+  if constexpr (hwy::IsSame<Factor, hwy::bfloat16_t>()) {
+    if (panels.may_underflow || has_tiny_sum(block)) [[unlikely]]
+      return multiply_block<SeparateBf16, kRows, kVectors>(panels, sums, first_row, row, column);
   }
 
   const Factor* a[kRows];
@@ -245,6 +284,7 @@ HWY_EXPORT(widen_any_runs);
 HWY_EXPORT(transpose_any_fractals);
 HWY_EXPORT(swap_halves);
 HWY_EXPORT(weave_rows);
+HWY_EXPORT(lowest_exponent_here);
 HWY_EXPORT(multiply_any);
 
 bool has_bf16_panels() { return HWY_DYNAMIC_DISPATCH(has_dot_products)(); }
@@ -259,6 +299,10 @@ void transpose_fractals(const Matrix& panel, const Matrix& source, int64_t k, in
 
 void pair_up_a(const Matrix& panel, int64_t count) { HWY_DYNAMIC_DISPATCH(swap_halves)(panel, count); }
 void pair_up_b(const Matrix& panel, int64_t count) { HWY_DYNAMIC_DISPATCH(weave_rows)(panel, count); }
+
+int lowest_exponent(const std::byte* panel, int64_t count) {
+  return HWY_DYNAMIC_DISPATCH(lowest_exponent_here)(panel, count);
+}
 
 void multiply_panels(const Panels& panels, const Sums& sums, const std::byte* first_row) {
   HWY_DYNAMIC_DISPATCH(multiply_any)(panels, sums, first_row);

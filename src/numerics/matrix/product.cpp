@@ -26,6 +26,13 @@ ElementType panel_type(const Product& product) {
   return fits_bf16 && has_bf16_panels() ? ElementType::BF16 : ElementType::F32;
 }
 
+// From the lowest exponent field of each factor. The last bits of all products must be worth a normal float.
+bool may_underflow(int a_exponent, int b_exponent) {
+  constexpr int kBias = 127, kMantissaBits = 7;
+  return a_exponent == 0 || b_exponent == 0 ||
+         a_exponent + b_exponent - 2 * (kBias + kMantissaBits) < 1 - kBias;
+}
+
 // Fills a panel, whose layout is dense once both of its sides are whole fractals. Returns that size.
 int64_t widen(const Matrix& panel, const Matrix& source, int64_t rows, int64_t columns) {
   thread_local Scratch scratch;
@@ -100,8 +107,11 @@ class LeftPanels {
     const int64_t count = product.a_windows->elements.size() / bytes_of(product.a.type);
     windows_ = memory(count);
     convert_loop(type, product.a.type)(count, windows_, product.a_windows->elements.data());
-    if (type != ElementType::F32) pair_up_a({windows_, type}, count);
+    finish({windows_, type}, count);
   }
+
+  // Of the latest panel, if it is of BF16.
+  int exponent() const { return exponent_; }
 
   void provide(Panels& panels, Span m, Span k) {
     if (windows_) {
@@ -114,7 +124,7 @@ class LeftPanels {
     const int64_t count = widen(panel, product_.a.from(m.first, k.first), m.size, k.size);
     if (product_.hf32.mantissa_bits) round_to_hf32(panel, count, product_.hf32);
     if (product_.a_scales) scale_a(panel, product_, m, k);
-    if (type_ != ElementType::F32) pair_up_a(panel, count);
+    finish(panel, count);
     for (int64_t row = 0; row < m.padded(); ++row) row_starts_[row] = panel.layout.rows(row);
     for (int64_t run = 0; run < panels.runs; ++run) run_starts_[run] = run * Windows::kRun;
     panels.a = panel.data;
@@ -123,6 +133,11 @@ class LeftPanels {
   }
 
  private:
+  void finish(const Matrix& panel, int64_t count) {
+    if (type_ != ElementType::F32) pair_up_a(panel, count);
+    if (type_ == ElementType::BF16) exponent_ = lowest_exponent(panel.data, count);
+  }
+
   std::byte* memory(int64_t count) const {
     thread_local Scratch scratch;
     return scratch.get(round_up(bytes_of(type_, count), kFractalBytes));
@@ -131,6 +146,7 @@ class LeftPanels {
   const Product& product_;
   ElementType type_;
   std::byte* windows_ = nullptr;
+  int exponent_ = 0;
   int32_t row_starts_[kPanelM], run_starts_[kLongestLineBytes / sizeof(int16_t) / Windows::kRun];
 };
 
@@ -172,10 +188,13 @@ void multiply(const Product& product, const Sums& sums) {
                     .b = panel_of_b(product, type, k, n),
                     .n = n.size,
                     .runs = k.padded() / Windows::kRun};
+      const int b_exponent =
+          type == ElementType::BF16 ? lowest_exponent(panels.b, k.padded() * n.padded()) : 0;
       for (int64_t m0 = 0; m0 < product.m; m0 += kPanelM) {
         const Span m(m0, kPanelM, product.m);
         panels.m = m.size;
         left.provide(panels, m, k);
+        panels.may_underflow = may_underflow(left.exponent(), b_exponent);
         multiply_panels(panels, sums.from(m0, n0),
                         starts_afresh && k0 == 0 ? reinterpret_cast<std::byte*>(first_row) : nullptr);
       }
