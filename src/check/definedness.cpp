@@ -130,6 +130,11 @@ std::optional<Definedness::Origin> Definedness::find_undefined_lanes(const Instr
       for_each_undefined(touch, [&](Extent gap, uint64_t position) {
         mark(gap, position * lanes / length, ceil_div((position + gap.size()) * lanes, length));
       });
+    } else if (touch.space() == Space::FixpipeBuffer) {
+      // Each scale makes a column of the result. Those of less than a fractal may be its padding.
+      for_each_undefined(touch, [&](Extent gap, uint64_t) {
+        if (gap.size() >= 16 * sizeof(uint64_t)) mark(gap, 0, 1);
+      });
     } else if (all_depends_on_undefined(instruction, touches)) {
       mark(touch.hull, 0, 1);
     }

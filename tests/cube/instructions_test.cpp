@@ -303,23 +303,27 @@ TEST(Cube, TakesTheScalesOfACopyOutFromRegisters) {
   Steps<int8_t> steps;
   std::vector<uint64_t> scales(64, raw_bits(0.5F));
   scales[1] = raw_bits(2.F);
-  for (const QuantMode_t mode : {DEQF16, VDEQF16}) {
-    std::vector<half> c(kM * kN);
-    run_kernel({}, [&] {
+  std::vector<half> c(kM * kN);
+  const auto faults_with = [&](QuantMode_t mode, int loaded_scales) {
+    return faults_of({}, [&] {
       const auto staged = at<uint64_t>(TPosition::C1, 128 << 10);
       const LocalTensor<uint64_t> table(TPosition::C2PIPE2GM, 0, 64);
       DataCopy(staged, global(scales), 64);
       steps.compute();
-      DataCopy(table, staged, DataCopyParams(1, __NPU_ARCH__ == 3510 ? 8 : 4, 0, 0));
+      DataCopy(table, staged, DataCopyParams(1, loaded_scales / (__NPU_ARCH__ == 3510 ? 8 : 16), 0, 0));
       settle();
       SetFixPipeConfig(table);
       SetFixpipePreQuantFlag(scales[0]);
       SetFixpipeNz2ndFlag(1, 1, 1);
       DataCopy(global(c), steps.sums, DataCopyCO12DstParams(kN, kM, kN, kRows, mode, 0, false, true));
     });
+  };
+  for (const QuantMode_t mode : {DEQF16, VDEQF16}) {
+    EXPECT_TRUE(faults_with(mode, 64).empty());
     for (int i = 0; i < kM * kN; ++i)
       ASSERT_EQ(double(c[i]), steps.expected[i] * (mode == VDEQF16 && i % kN == 1 ? 2 : 0.5));
   }
+  EXPECT_TRUE(reports(faults_with(VDEQF16, 16), Rule::Uninitialized));
 }
 
 TEST(Cube, UnitFlagsOrderAProductAndItsDrain) {
