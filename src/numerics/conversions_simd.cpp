@@ -88,12 +88,17 @@ struct Encode {
 
 template <E from>
 struct Decode {
+  static HWY_INLINE auto apply(LoopMode, auto codes) { return decode_regular<from>(resize<int32_t>(codes)); }
+};
+
+template <E from>
+  requires(from == E::HiF8 || from == E::F8E8M0)
+struct Decode<from> {
   template <class V>
   static HWY_INLINE auto apply(LoopMode, V codes) {
     static constexpr auto kValues = [] {
       std::array<float, 256> values{};
-      for (uint32_t code = 0; code < 256; ++code)
-        values[code] = decode_float(from, code % (1 << bits_of(from)));
+      for (uint32_t code = 0; code < 256; ++code) values[code] = decode_float(from, code);
       return values;
     }();
     return hn::GatherIndex(hn::Rebind<float, hn::DFromV<V>>(), kValues.data(), resize<int32_t>(codes));

@@ -104,28 +104,44 @@ HWY_INLINE auto encode_regular(const FloatFields<V>& x, LoopMode mode) {
   return x.with_nan(code, kFormat.nan, mode.overflow);
 }
 
+// For a short table, shuffles are several times as fast as a gather.
+template <size_t kSize, class U>
+HWY_INLINE U look_up(const std::array<uint8_t, kSize>& table, U index) {
+  static_assert(kSize % 16 == 0);
+  const hn::Repartition<uint8_t, hn::DFromV<U>> d8;
+  const auto within = hn::BitCast(d8, hn::And(index, like(index, 15)));
+  U found = like(index, 0);
+  HWY_UNROLL(4) for (uint32_t first = 0; first < kSize; first += 16) {
+    const auto part = hn::TableLookupBytes(hn::LoadDup128(d8, &table[first]), within);
+    found = hn::IfThenElse(hn::Lt(index, like(index, first)), found, hn::BitCast(hn::DFromV<U>(), part));
+  }
+  return hn::And(found, like(index, 0xFF));
+}
+
 template <class V>
 HWY_INLINE auto encode_hifloat8(const FloatFields<V>& x, LoopMode mode) {
-  // For each exponent from -22 to 16: the code of its power of two, above the width of its mantissa.
+  // For each exponent from -22 to 16: the code of its power of two, and the width of its mantissa.
   static constexpr auto kBinades = [] {
-    std::array<uint32_t, 39> binades{};
-    for (int i = 0; i < 38; ++i)
-      binades[i] =
-          belay::detail::hifloat8_binade(i - 22) << 8 | belay::detail::hifloat8_mantissa_bits(i - 22);
-    binades[38] = belay::detail::kHiFloat8Infinity << 8;
+    struct {
+      std::array<uint8_t, 48> codes{}, widths{};
+    } binades;
+    for (int i = 0; i < 38; ++i) {
+      binades.codes[i] = belay::detail::hifloat8_binade(i - 22);
+      binades.widths[i] = belay::detail::hifloat8_mantissa_bits(i - 22);
+    }
+    binades.codes[38] = belay::detail::kHiFloat8Infinity;
     return binades;
   }();
   using U = typename FloatFields<V>::U;
   const hn::DFromV<U> du;
-  const hn::RebindToSigned<decltype(du)> di;
   const U one = hn::Set(du, 1), lowest = hn::Set(du, 127 - 22), last = hn::Set(du, 38);
   const U binade = hn::Max(x.exponent, lowest);
   const U index = hn::Min(hn::Sub(binade, lowest), last);
-  const U width = hn::And(hn::GatherIndex(du, kBinades.data(), hn::BitCast(di, index)), hn::Set(du, 0xFF));
+  const U width = look_up(kBinades.widths, index);
   const U steps = x.steps(binade, width, mode.rounding);
   const U carry = hn::Shr(steps, hn::Add(width, one));
-  const U entry = hn::GatherIndex(du, kBinades.data(), hn::BitCast(di, hn::Min(hn::Add(index, carry), last)));
-  U code = hn::Or(hn::ShiftRight<8>(entry), hn::And(steps, hn::Sub(hn::Shl(one, width), one)));
+  const U power = look_up(kBinades.codes, hn::Min(hn::Add(index, carry), last));
+  U code = hn::Or(power, hn::And(steps, hn::Sub(hn::Shl(one, width), one)));
   if (mode.overflow != Overflow::Natural)
     code = hn::IfThenElse(hn::Eq(code, hn::Set(du, belay::detail::kHiFloat8Infinity)),
                           hn::Set(du, belay::detail::kHiFloat8Largest), code);
@@ -159,6 +175,26 @@ HWY_INLINE auto encode(V value, LoopMode mode) {
   } else {
     return encode_regular<type>(FloatFields<V>(value), mode);
   }
+}
+
+// The floats that 32-bit lanes hold the codes of. Bits above the format's are ignored.
+template <ElementType type, class I>
+HWY_INLINE auto decode_regular(I codes) {
+  constexpr FloatFormat kFormat = format_of(type);
+  const hn::DFromV<I> di;
+  const hn::RebindToFloat<decltype(di)> df;
+  const I code = hn::And(codes, like(codes, kFormat.sign_bit() - 1));
+  const auto subnormal =
+      hn::Mul(hn::ConvertTo(df, code),
+              hn::Set(df, belay::detail::power_of_two(1 - kFormat.bias - kFormat.mantissa_bits)));
+  I bits = hn::Add(hn::ShiftLeft<23 - kFormat.mantissa_bits>(code), like(code, (127 - kFormat.bias) << 23));
+  bits =
+      hn::IfThenElse(hn::Lt(code, like(code, 1 << kFormat.mantissa_bits)), hn::BitCast(di, subnormal), bits);
+  if constexpr (kFormat.nan != 0)
+    bits = hn::IfThenElse(hn::Gt(code, like(code, kFormat.largest)), like(code, 0x7FC00000), bits);
+  if constexpr (kFormat.infinity != 0)
+    bits = hn::IfThenElse(hn::Eq(code, like(code, kFormat.infinity)), like(code, 0x7F800000), bits);
+  return hn::CopySignToAbs(hn::BitCast(df, bits), hn::BitCast(df, hn::ShiftLeft<32 - bits_of(type)>(codes)));
 }
 
 // Integers as floats of the same width, rounded to `precision` significant bits.

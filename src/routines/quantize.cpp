@@ -2,10 +2,25 @@
 
 #include "belay/numerics/float_formats.h"
 #include "belay/numerics/loops.h"
+#include "numerics/rearrange.h"
+#include "numerics/scratch.h"
 #include "routines/staged.h"
 
 namespace belay {
 namespace {
+
+// Repeats each value for every column of its group.
+View spread(const Factor& factor, View values, uint64_t size) {
+  thread_local Scratch scratch;
+  const uint64_t group_bytes = factor.columns_each * size, pitch = factor.values.columns * group_bytes;
+  const View each{scratch.get(factor.values.rows * pitch), pitch};
+  Rearrangement(size)
+      .along(factor.columns_each, size, 0)
+      .along(factor.values.columns, group_bytes, size)
+      .along(factor.values.rows, pitch, values.pitch_bytes)
+      .run(each.data, values.data);
+  return each;
+}
 
 // result = op(source, factor), in as few and as long loops as the factor's shape allows.
 void apply(Op op, const Rescaling& shape, View result, View source, const Factor& factor, View values) {
@@ -13,20 +28,16 @@ void apply(Op op, const Rescaling& shape, View result, View source, const Factor
   const uint64_t size = bytes_of(shape.arithmetic),
                  constant = encode_float(shape.arithmetic, factor.constant);
   uint64_t rows = shape.src.rows, columns = shape.src.columns;
-  if (!values && result.pitch_bytes == columns * size && source.pitch_bytes == result.pitch_bytes)
+  const bool varies_along_rows = values && factor.columns_each < columns;
+  if (varies_along_rows && factor.columns_each > 1) values = spread(factor, values, size);
+  const auto is_dense = [&](View view) { return view.pitch_bytes == columns * size; };
+  if (is_dense(result) && is_dense(source) &&
+      (!values || (varies_along_rows && factor.rows_each == 1 && is_dense(values))))
     columns *= std::exchange(rows, 1);
 
   for (uint64_t row = 0; row < rows; ++row) {
-    std::byte *to = result.row<std::byte>(row), *from = source.row<std::byte>(row);
-    const std::byte* factors = values ? values.row<std::byte>(row / factor.rows_each)
-                                      : reinterpret_cast<const std::byte*>(&constant);
-    if (factor.columns_each == 1) {
-      loop(columns, to, from, factors);
-      continue;
-    }
-    for (uint64_t first = 0; first < columns; first += factor.columns_each, factors += size)
-      loop(std::min<uint64_t>(factor.columns_each, columns - first), to + first * size, from + first * size,
-           scalar(factors));
+    const void* factors = values ? values.row<void>(row / factor.rows_each) : &constant;
+    loop(columns, result.row(row), source.row(row), varies_along_rows ? Source(factors) : scalar(factors));
   }
 }
 
