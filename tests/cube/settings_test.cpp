@@ -4,6 +4,7 @@
 
 #include "adv_api/matmul/matmul_intf.h"
 #include "c_api/asc_simd.h"
+#include "device/core.h"
 #include "kernel_operator.h"
 #include "matrices.h"
 #include "support/run_kernel.h"
@@ -120,6 +121,26 @@ TEST(CubeSettings, ABuiltinFillsBlocksOfL1WithGaps) {
   for (int row = 0; row < kSide; row += 2) std::fill_n(&f.a[row * kSide], kSide, half(5));
   EXPECT_EQ(as_doubles(f.c), f.expected());
 }
+
+#if __NPU_ARCH__ == 3510
+TEST(CubeSettings, L1ReachesTheUbOfEitherVectorCore) {
+  Fractals<half> f;
+  std::vector<half> seen(2 * kArea);
+  run_kernel({.cubes_per_block = 1, .vectors_per_block = 2}, [&] {
+    const LocalTensor<half> ub(TPosition::VECIN, 0, kArea);
+    if (this_core.core->id().kind == CoreKind::Vector) {
+      CrossCoreWaitFlag(0);
+      return DataCopy(global(seen)[this_core.sub_block * kArea], ub, kArea);
+    }
+    f.load_l1();
+    DataCopyL1ToUB(ub, f.a1, kArea);
+    DataCopyL1ToUB<half, 1>(ub, f.b1, DataCopyParams(kSide, 1, 0, 0));
+    CrossCoreSetFlag<2, PIPE_MTE1>(0);
+  });
+  f.a.insert(f.a.end(), f.b.begin(), f.b.end());
+  EXPECT_EQ(as_doubles(seen), as_doubles(f.a));
+}
+#endif
 
 TEST(CubeSettings, ABuiltinLoadsTheScalesOfColumns) {
   Fractals<int8_t> f;

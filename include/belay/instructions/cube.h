@@ -24,6 +24,14 @@ struct MatricesToStrips {
 void copy_to_strips(const Call& call, const Region& dst, const Region& src, ElementType type,
                     const MatricesToStrips& matrices);
 
+// The same from UB, where the matrix lies in `bursts` as for copy_bytes.
+void copy_bursts_to_strips(const Call& call, const Region& dst, const Region& src, ElementType type,
+                           const Bursts& bursts, MatricesToStrips matrix);
+
+// From L1 to the UB of one of the block's vector cores. Lengths and gaps are in blocks.
+void copy_to_vector_core(const Call& call, const Region& dst, const Region& src, const Bursts& bursts,
+                         uint32_t sub_block);
+
 // Units are blocks in L1, and fractals in L0A and L0B.
 void fill_cube_input(const Call& call, const Region& dst, ElementType type, uint64_t value, int64_t repeats,
                      int64_t units, int64_t gap);

@@ -66,6 +66,13 @@ BELAY_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, co
                         belay::strips_of(params));
 }
 
+template <class T>
+BELAY_API void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                           const DataCopyExtParams& bursts, const Nd2NzParams& params) {
+  belay::copy_bursts_to_strips("DataCopyPad", belay::region_of(dst), belay::region_of(src),
+                               belay::cube_type_of<T>, belay::bursts_of(bursts), belay::strips_of(params));
+}
+
 template <class T, class U>
 BELAY_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params) {
   using belay::ElementType;
@@ -166,6 +173,19 @@ BELAY_API void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T
                      belay::region_of(idx), params.startIndex, params.repeatTimes);
 }
 #else
+template <class T, uint8_t subBlockId = 0>
+BELAY_API void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                              const DataCopyParams& params) {
+  belay::copy_to_vector_core("DataCopyL1ToUB", belay::region_of(dst), belay::region_of(src),
+                             belay::bursts_of(params), subBlockId);
+}
+
+template <class T, uint8_t subBlockId = 0>
+BELAY_API void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  DataCopyL1ToUB<T, subBlockId>(
+      dst, src, DataCopyParams(1, belay::bytes_for<PrimT<T>>(count) / belay::kBlockBytes, 0, 0));
+}
+
 template <class T, bool enableSmallC0 = false>
 BELAY_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Dn2NzParams& p) {
   belay::copy_to_strips("DataCopy", belay::region_of(dst), belay::region_of(src), belay::cube_type_of<T>,

@@ -1,7 +1,6 @@
 // Fixpipe: sums leave L0C for global memory, L1 or UB.
 
 #include "belay/support/arithmetic.h"
-#include "instructions/copy/route.h"
 #include "instructions/cube/operands.h"
 #include "instructions/cube/unit_flags.h"
 
@@ -121,12 +120,10 @@ void drain_to_vector_cores(const Call& call, const TypedRegion& dst, const Typed
   const int64_t m = halves_rows ? how.m / 2 : how.m, n = halves_columns ? how.n / 2 : how.n;
   for (uint32_t i = 0; i < 2; ++i) {
     if (!halves_rows && !halves_columns && i != (how.target == Drain::Target::Second)) continue;
-    const Core* vector = call.core->sibling(CoreKind::Vector, i);
-    if (!require(call, vector != nullptr,
-                 "writes the UB of vector core {}, which this kernel's blocks do not have", i))
-      return;
-    issue_part(call, {region_in(*vector, dst.region), dst.type}, src, column_scales, how,
-               halves_rows ? i * m : 0, halves_columns ? i * n : 0, m, n);
+    const auto landing = in_vector_core(call, dst.region, i);
+    if (!landing) return;
+    issue_part(call, {*landing, dst.type}, src, column_scales, how, halves_rows ? i * m : 0,
+               halves_columns ? i * n : 0, m, n);
   }
 }
 

@@ -1,4 +1,4 @@
-// Loading L1 and the small tables beside the cube.
+// Loading L1, and copying from it to UB and to the small tables beside the cube.
 
 #include <cstring>
 
@@ -57,6 +57,38 @@ void copy_to_strips(const Call& call, const Region& dst, const Region& src, Elem
             zero_columns(target.from(matrices.rows, 0), padded_rows - matrices.rows, 0, width);
           }
         });
+}
+
+// The card stores the bursts in a workspace, which the matrix's steps describe, and loads L1 from there.
+void copy_bursts_to_strips(const Call& call, const Region& dst, const Region& src, ElementType type,
+                           const Bursts& bursts, MatricesToStrips matrix) {
+  if (bursts.count == 0 || bursts.length == 0 || !require_space(call, "src", src, Space::UB) ||
+      !require_space(call, "dst", dst, Space::L1) || !require_range(call, "ndNum", matrix.count, 1, 1))
+    return;
+  const int64_t size = bytes_of(type), stored_pitch = bursts.length + bursts.dst_gap;
+  const int64_t pitch = round_up(bursts.length, kBlockBytes) + bursts.src_gap * kBlockBytes;
+  if (bursts.count > 1 && pitch != stored_pitch) {
+    if (matrix.src_line_step * size != stored_pitch)
+      return report(call, Rule::Unsupported, Severity::Error,
+                    "Belay needs srcDValue to span blockLen and dstStride, so that each burst is a row");
+    matrix.src_line_step = pitch / size;
+  }
+  copy_to_strips(call, dst, src, type, matrix);
+}
+
+void copy_to_vector_core(const Call& call, const Region& dst, const Region& src, const Bursts& bursts,
+                         uint32_t sub_block) {
+  if (!is_on_cube(call) || !require_space(call, "dst", dst, Space::UB) ||
+      !require_space(call, "src", src, Space::L1) ||
+      !require_range(call, "blockCount", bursts.count, 0, 4095) || bursts.count == 0 || bursts.length == 0)
+    return;
+  const auto bytes = [&](int64_t gap) {
+    return Footprint::dense(bursts.length * kBlockBytes)
+        .repeated(bursts.count, (bursts.length + gap) * kBlockBytes);
+  };
+  if (const auto landing = in_vector_core(call, dst, sub_block))
+    issue_copy(call, Pipe::MTE1, writes("dst", *landing, bytes(bursts.dst_gap)),
+               reads("src", src, bytes(bursts.src_gap)));
 }
 
 void fill_cube_input(const Call& call, const Region& dst, ElementType type, uint64_t value, int64_t repeats,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "belay/support/arithmetic.h"
+#include "instructions/copy/route.h"
 #include "instructions/cube/deferred_unfolds.h"
 #include "numerics/scratch.h"
 
@@ -46,6 +47,14 @@ bool require_l1_to_l0(const Call& call, const Region& dst, const Region& src) {
   return require_space(call, "src", src, Space::L1) &&
          require(call, dst.space == Space::L0A || dst.space == Space::L0B,
                  "dst is in {}, and must be in L0A or L0B", name_of(dst.space));
+}
+
+std::optional<Region> in_vector_core(const Call& call, const Region& region, uint32_t sub_block) {
+  const Core* vector = call.core->sibling(CoreKind::Vector, sub_block);
+  if (!require(call, vector != nullptr,
+               "writes the UB of vector core {}, which this kernel's blocks do not have", sub_block))
+    return std::nullopt;
+  return region_in(*vector, region);
 }
 
 void store_sums(const AtomicMode& mode, const Matrix& to, const Sums& sums, int64_t m, int64_t n,

@@ -57,6 +57,9 @@ Footprint footprint_of(ElementType type, const MatrixLayout& layout, int64_t row
 // Reports a bad parameter unless `dst` is in L0A or L0B and `src` in L1.
 bool require_l1_to_l0(const Call& call, const Region& dst, const Region& src);
 
+// The same place in the UB of one of the block's vector cores. Reports a bad parameter if there is none.
+std::optional<Region> in_vector_core(const Call& call, const Region& region, uint32_t sub_block);
+
 // requantize(), meeting what `to` holds as the mode says.
 void store_sums(const AtomicMode& mode, const Matrix& to, const Sums& sums, int64_t m, int64_t n,
                 const Requantization& how);
