@@ -267,6 +267,41 @@ TEST_F(MatmulTest, TakesAFactorThatIsAlreadyInL1) {
   EXPECT_EQ(as_doubles(c), expected);
 }
 
+TEST_F(MatmulTest, VectorCoresQueueTheirOwnFactorsInL1) {
+  constexpr int kRows = kM / 2, kRowBytes = kK * sizeof(half);
+  for (const bool through_ub : {false, true}) {
+    c.assign(c.size(), -1);
+    run_kernel({.cubes_per_block = 1, .vectors_per_block = 2}, [&] {
+      TPipe pipe;
+      Matmul<MatmulType<TPosition::TSCM, CubeFormat::NZ, half>, Halves, Floats> mm;
+      const TCubeTiling tiling = tiling_of(kRows);
+      REGIST_MATMUL_OBJ(&pipe, nullptr, mm, &tiling);
+      const auto mine = global(a)[GetSubBlockIdx() * kRows * kK];
+      const Nd2NzParams layout(1, kRows, kK, 0, kK, 32, 1, 0);
+      const auto multiply_after = [&](auto&& queue, auto load) {
+        pipe.InitBuffer(queue, 1, 32 * 64 * sizeof(half));
+        auto strips = queue.template AllocTensor<half>();
+        load(strips);
+        queue.EnQue(strips);
+        mm.SetTensorA(queue.template DeQue<half>());
+        mm.SetTensorB(global(b));
+        mm.IterateAll(global(c)[GetSubBlockIdx() * kRows * kN]);
+        queue.FreeTensor(strips);
+      };
+      if (!through_ub)
+        return multiply_after(TSCM<TPosition::GM, 1>(), [&](auto& to) { DataCopy(to, mine, layout); });
+      multiply_after(TSCM<TPosition::VECIN, 1>(), [&](auto& to) {
+        const LocalTensor<half> padded_rows(TPosition::VECIN, 0, kRows * 64);
+        const DataCopyExtParams rows(kRows, kRowBytes, 0, 0, 0);
+        DataCopyPad(padded_rows, mine, rows, {});
+        PipeBarrier<PIPE_ALL>();
+        DataCopyPad(to, padded_rows, rows, layout);
+      });
+    });
+    EXPECT_EQ(as_doubles(c), expected);
+  }
+}
+
 void store_block_of_c(const void* c, const LocalTensor<int8_t>& l0c, const void* described, uint64_t,
                       uint64_t) {
   const auto& block = *static_cast<const DataCopyOutParams*>(described);
@@ -342,6 +377,9 @@ TEST_F(MatmulTest, NamesWhatIsWrong) {
                       "SetTensorA was not called"));
   EXPECT_TRUE(reports(faults_after([&](auto& mm) { prepare(mm), mm.GetTensorC(global(c)); }),
                       Rule::BadParameter, "Iterate"));
+  tiling.isBias = 0;
+  EXPECT_TRUE(reports(faults_after([&](auto& mm) { prepare(mm, tiling), mm.SetBias(global(c)); }),
+                      Rule::BadParameter, "adds no bias"));
   tiling.baseM = tiling.baseN = 256;
   EXPECT_TRUE(reports(faults_after([&](auto& mm) { prepare(mm, tiling); }), Rule::Capacity, "L0C"));
 }

@@ -71,6 +71,19 @@ TEST(Tiler, KeepsFixedSharesThatTheCoresMustTakeInTurns) {
   EXPECT_EQ(std::tuple(t.usedCoreNum, t.singleCoreM, t.singleCoreN, t.baseK), std::tuple(24, 1024, 1536, 64));
 }
 
+TEST(Tiler, AcceptsWhatTheReferenceAllows) {
+  TCubeTiling t;
+  auto without_ub = request(512, 512, 512, 1);
+  without_ub.SetCType(TPosition::VECIN, CubeFormat::ND, DataType::DT_FLOAT);
+  without_ub.SetBufferSpace(-1, -1, 0);
+  EXPECT_EQ(without_ub.GetTiling(t), 0);
+
+  auto one_block_of_bytes = request(16, 10, 64, 1, DataType::DT_INT8);
+  one_block_of_bytes.SetBType(TPosition::GM, CubeFormat::ND, DataType::DT_INT8, true);
+  one_block_of_bytes.SetFixSplit(16, 32);
+  EXPECT_EQ(one_block_of_bytes.GetTiling(t), 0);
+}
+
 TEST(Tiler, SaysWhyItFails) {
   EXPECT_NE(refusal_of(request(0, 8, 8, 1)).find("[0, 8, 8]"), std::string::npos);
   EXPECT_NE(refusal_of(request(8, 8, 8, 0)).find("0 cores"), std::string::npos);

@@ -53,6 +53,9 @@ bool require_ready(const Call& call, const MatmulState& state) {
            name_of(space), chip.bytes_in(space));
     return false;
   };
+  if (state.bias.is_set && state.options.takes_bias && !t.isBias)
+    report(call, Rule::BadParameter, Severity::Warning,
+           "adds no bias: SetBias was called, and the tiling's isBias is 0. Call EnableBias on the host");
   return require(call, t.baseM > 0 && t.baseN > 0 && t.baseK > 0,
                  "the tiling's block is [{}, {}, {}]: was the object given a tiling by REGIST_MATMUL_OBJ or "
                  "Init?",

@@ -83,13 +83,13 @@ void share_among_cores(const MatmulRequest& request, CubeTiling& tiling) {
                 request.cores);
 }
 
-std::vector<int64_t> bases_of(const char* name, const Dimension& dimension, int64_t single, int64_t unit) {
-  if (dimension.base > 0) {
-    if (dimension.base % kFractalRows != 0 || dimension.base > round_up(single, unit))
-      throw Error("{} is {}: it must be a multiple of 16, and at most {}", name, dimension.base,
-                  round_up(single, unit));
-    return {dimension.base};
-  }
+void require_fixed_base(const char* name, const Dimension& dimension, int64_t limit) {
+  if (dimension.base > 0 && (dimension.base % kFractalRows != 0 || dimension.base > limit))
+    throw Error("{} is {}: it must be a multiple of 16, and at most {}", name, dimension.base, limit);
+}
+
+std::vector<int64_t> bases_of(const Dimension& dimension, int64_t single, int64_t unit) {
+  if (dimension.base > 0) return {dimension.base};
   std::vector<int64_t> bases;
   const int64_t largest =
       std::min(round_up(single, unit), round_up(given_or(dimension.max_base, kLargestBase), unit));
@@ -112,19 +112,23 @@ int64_t longest_k(const MatmulRequest& request, int64_t rows, int64_t columns) {
 void choose_base(const MatmulRequest& request, CubeTiling& tiling) {
   const int64_t m = tiling.singleCoreM, n = tiling.singleCoreN, k_unit = k_unit_of(request);
   const bool has_fixed_base = request.m.base > 0 && request.n.base > 0;
-  std::optional<std::pair<double, int64_t>> best;
-  for (int64_t rows : bases_of("baseM", request.m, m, unit_of(request.a, request.a.is_transposed))) {
-    for (int64_t columns : bases_of("baseN", request.n, n, unit_of(request.b, !request.b.is_transposed))) {
-      // A kernel that takes its results in UB nearly always holds two blocks of them.
-      const int64_t ub_bytes =
-          request.c.is_in_ub && !has_fixed_base ? 2 * rows * columns * request.c.bits / 8 : 0;
-      if (4 * rows * columns > request.l0c_bytes || ub_bytes > request.ub_bytes ||
+  const int64_t m_unit = unit_of(request.a, request.a.is_transposed);
+  require_fixed_base("baseM", request.m, round_up(m, m_unit));
+  require_fixed_base("baseN", request.n, round_up(n, unit_of(request.b, true)));
+  std::optional<std::tuple<int64_t, double, int64_t>> best;
+  for (int64_t rows : bases_of(request.m, m, m_unit)) {
+    for (int64_t columns : bases_of(request.n, n, unit_of(request.b, !request.b.is_transposed))) {
+      // A kernel that takes its results in UB nearly always holds two blocks of them. Matmul itself needs
+      // none.
+      const int64_t ub_bytes = request.c.is_in_ub ? 2 * rows * columns * request.c.bits / 8 : 0;
+      if (4 * rows * columns > request.l0c_bytes ||
           (tiling.isBias && 4 * columns > request.bias_table_bytes) ||
           longest_k(request, rows, columns) < k_unit)
         continue;
       const bool is_even = (m % rows == 0 || m < rows) && (n % columns == 0 || n < columns);
       const double loads = ceil_div(m, rows) * n + ceil_div(n, columns) * m;
-      const std::pair cost(loads * (is_even ? 1 : kUnevenPenalty), rows + rows * columns);
+      const std::tuple cost(std::max(ub_bytes, request.ub_bytes), loads * (is_even ? 1 : kUnevenPenalty),
+                            rows + rows * columns);
       if (best && cost >= *best) continue;
       best = cost;
       std::tie(tiling.baseM, tiling.baseN) = std::tie(rows, columns);
