@@ -1,12 +1,6 @@
-"""Matmul and Conv3d on the cube, against PyTorch computing in fp32 between two casts.
-
-Checks are off unless BELAY_CHECK=1 is set.
-"""
+"""Matmul and Conv3d on the cube, against PyTorch computing in fp32 between two casts, or in int8."""
 
 import ctypes
-import os
-import subprocess
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,29 +8,9 @@ from pathlib import Path
 import torch
 import torch_npu
 from compare import compare, time_turn
+from kernels import call, in_nibbles, load_kernels
 
 NAMES = {torch.float16: "fp16", torch.bfloat16: "bf16"}
-
-
-def load_kernels() -> ctypes.CDLL:
-    with tempfile.TemporaryDirectory() as folder:
-        library = Path(folder) / "kernels.so"
-        source = Path(__file__).with_name("kernels.asc")
-        subprocess.run(
-            ["bisheng", "--npu-arch=dav-2201", "-shared", "-fPIC", source, "-o", library], check=True
-        )
-        kernels = ctypes.CDLL(str(library))
-    kernels.peak.restype = ctypes.c_double
-    return kernels
-
-
-def call(function: Callable[..., int], result: torch.Tensor, *arguments: torch.Tensor | int) -> torch.Tensor:
-    status = function(
-        *(ctypes.c_void_p(a.data_ptr()) if isinstance(a, torch.Tensor) else a for a in (result, *arguments))
-    )
-    if status != 0:
-        raise RuntimeError(f"the launch failed with status {status}")
-    return result
 
 
 def on_device(*tensors: torch.Tensor) -> list[torch.Tensor]:
@@ -52,7 +26,8 @@ def as_planes(image: torch.Tensor) -> torch.Tensor:
 
 class Bench:
     def __init__(self) -> None:
-        self.kernels = load_kernels()
+        self.kernels = load_kernels(Path(__file__).with_name("kernels.asc"), 2201)
+        self.kernels.peak.restype = ctypes.c_double
         rounds = 1_000_000
         seconds = min(time_turn(partial(self.kernels.peak, rounds), 1) for _ in range(5))
         self.peak = self.kernels.peak(rounds) / seconds * torch.get_num_threads()
@@ -81,6 +56,17 @@ class Bench:
             2 * m * n * k,
             lambda: (a.float() @ b.float()).to(dtype),
             partial(call, function, *on_device(a.new_empty(m, n), a, b), dtype == torch.float16, m, n, k),
+        )
+
+    def integer_product(self, bits: int, side: int) -> None:
+        a, b = torch.randint(-8, 8, (2, side, side), dtype=torch.int8)
+        factors = (a, b) if bits == 8 else (in_nibbles(a), in_nibbles(b))
+        stored = on_device(torch.empty(side, side, dtype=torch.int32), *factors)
+        self.row(
+            f"Matmul int{bits} {side}x{side}x{side}",
+            2 * side**3,
+            partial(torch._int_mm, a, b),
+            partial(call, self.kernels.with_integers, *stored, bits, side),
         )
 
     def convolution(self, dtype: torch.dtype, channels: int, *size: int) -> None:
@@ -118,8 +104,6 @@ class Bench:
 
 
 def main() -> None:
-    os.environ.setdefault("BELAY_CHECK", "0")
-    os.environ.setdefault("BELAY_THREADS", str(torch.get_num_threads()))
     torch.manual_seed(0)
     bench = Bench()
     for dtype in NAMES:
@@ -128,6 +112,8 @@ def main() -> None:
         bench.convolution(dtype, 64, 16, 56, 56)
     for shape in (64, 64, 64), (256, 256, 256), (1000, 777, 333), (1, 4096, 1024):
         bench.product("Matmul", bench.kernels.with_matmul, torch.float16, *shape)
+    for bits, side in (8, 64), (8, 1024), (4, 64), (4, 1024):
+        bench.integer_product(bits, side)
     bench.convolution(torch.float16, 32, 4, 13, 17)
 
 
