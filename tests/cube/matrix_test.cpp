@@ -55,7 +55,7 @@ struct Outcome {
 
 TEST(Product, MatchesDoublesForEveryTypeAcrossPanels) {
   std::mt19937_64 random(2);
-  const int shapes[][3] = {{1, 1, 1}, {9, 50, 33}, {258, 18, 130}, {3, 402, 20}, {17, 64, 300}};
+  const int shapes[][3] = {{1, 1, 1}, {9, 50, 33}, {258, 18, 130}, {3, 402, 20}, {17, 64, 300}, {2, 17, 700}};
   for (E type : {E::F16, E::BF16, E::F32, E::I8, E::I4, E::F8E4M3, E::HiF8, E::F4E2M1}) {
     for (const auto [m, n, k] : shapes) {
       const double limit = type == E::I8 ? 127 : 6;

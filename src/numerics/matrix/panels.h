@@ -6,7 +6,8 @@ namespace belay {
 
 // A block of a product, widened and laid out for the inner loop. Padding is zero.
 struct Panels {
-  // F32, or a type whose neighbours along k are multiplied by one instruction: I16, and BF16 on some CPUs.
+  // F32, or a type whose neighbours along k are multiplied by one instruction: I16, or BF16 and I8 on CPUs
+  // with dot products.
   ElementType type;
   const std::byte* a;
   const int32_t *row_starts, *run_starts;  // Into a, as in Windows.
@@ -15,7 +16,7 @@ struct Panels {
   bool may_underflow;  // For BF16: a factor is subnormal, or a sum of products could be.
 };
 
-bool has_bf16_panels();
+bool has_dot_products();
 
 // Converts a matrix of 16-bit floats, whose rows lie in runs of 16, straight into a panel of floats.
 void widen_runs(const Matrix& panel, const Matrix& source, int64_t rows, int64_t columns);
@@ -23,9 +24,9 @@ void widen_runs(const Matrix& panel, const Matrix& source, int64_t rows, int64_t
 // Makes a finished panel of b from whole fractals of 16-bit floats, which are transposed as in L0B.
 void transpose_fractals(const Matrix& panel, const Matrix& source, int64_t k, int64_t n);
 
-// The last step in making a 16-bit panel of `count` elements: brings neighbours along k together.
-void pair_up_a(const Matrix& panel, int64_t count);
-void pair_up_b(const Matrix& panel, int64_t count);
+// The last step in making a narrow panel of `count` elements: forms words from neighbours along k.
+void form_words_of_a(const Matrix& panel, int64_t count);
+void form_words_of_b(const Matrix& panel, int64_t count);
 
 // The lowest exponent field among a BF16 panel's `count` elements that are not zero.
 int lowest_exponent(const std::byte* panel, int64_t count);

@@ -19,18 +19,21 @@ namespace belay::HWY_NAMESPACE {
 namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A word of a panel is one float, or two 16-bit neighbours along k.
+// A word of a panel is one float, or two or four narrow neighbours along k.
 using Words = hn::CappedTag<uint32_t, kSumColumns>;
 using Floats = hn::Rebind<float, Words>;
 constexpr int kLanes = hn::MaxLanes(Words());
 // With three vectors to a row, the sums take three quarters of the registers.
 constexpr int kBlockRows = HWY_REGISTERS / 4;
 
-// x86's instruction is two fused multiply-adds, of which the upper halves' comes first, except that it takes
-// subnormals for zero. Arm's rounds otherwise, and would change results.
+// x86's instruction for bf16 is two fused multiply-adds, of which the upper halves' comes first, except that
+// it takes subnormals for zero. Arm's rounds otherwise, and would change results.
 constexpr bool kHasDotProducts = HWY_ARCH_X86 && HWY_NATIVE_DOT_BF16;
 
-bool has_dot_products() { return kHasDotProducts; }
+// That for bytes takes one side as unsigned, so 128 is added to each byte of a.
+constexpr uint32_t kByteOffsets = 0x80808080;
+
+bool has_dot_products_here() { return kHasDotProducts; }
 
 // A few rows at a time suit both a row-major source and one in fractals.
 template <class Source>
@@ -68,28 +71,40 @@ void widen_any_runs(const Matrix& panel, const Matrix& source, int64_t rows, int
   widen_runs_of<hwy::bfloat16_t>(panel, source, rows, columns);
 }
 
-// In both kinds of panel the first of a pair goes to the upper half of its word.
-void swap_halves(const Matrix& panel, int64_t count) {
+// In both kinds of panel the first of a pair goes to the upper half of its word. Bytes stay in order.
+void adjust_words(const Matrix& panel, int64_t count) {
   auto* words = reinterpret_cast<uint32_t*>(panel.data);
-  for (int64_t i = 0; i < count / 2; i += kLanes)
-    hn::Store(hn::RotateRight<16>(hn::Load(Words(), words + i)), Words(), words + i);
+  const bool has_bytes = panel.type == ElementType::I8;
+  for (int64_t i = 0; i < count / (has_bytes ? 4 : 2); i += kLanes) {
+    const auto word = hn::Load(Words(), words + i);
+    hn::Store(has_bytes ? hn::Xor(word, hn::Set(Words(), kByteOffsets)) : hn::RotateRight<16>(word), Words(),
+              words + i);
+  }
+}
+
+template <class Bits>
+void weave_rows_of(const Matrix& panel, int64_t count) {
+  constexpr int kVectors = kSumColumns / kLanes, kRows = sizeof(uint32_t) / sizeof(Bits);
+  const hn::Repartition<Bits, Words> whole;
+  auto* rows = reinterpret_cast<Bits*>(panel.data);
+  for (const Bits* end = rows + count; rows < end; rows += kRows * kSumColumns) {
+    hn::Vec<Words> woven[kVectors];
+    for (int v = 0; v < kVectors; ++v) {
+      woven[v] = hn::Zero(Words());
+      HWY_UNROLL(4) for (int r = 0; r < kRows; ++r) {
+        const auto row = hn::Load(hn::Rebind<Bits, Words>(), rows + r * kSumColumns + v * kLanes);
+        const int shift = kRows == 2 ? 16 - 16 * r : 8 * r;
+        woven[v] = hn::Or(woven[v], hn::ShiftLeftSame(hn::PromoteTo(Words(), row), shift));
+      }
+    }
+    for (int v = 0; v < kVectors; ++v)
+      hn::Store(hn::BitCast(whole, woven[v]), whole, rows + kRows * v * kLanes);
+  }
 }
 
 void weave_rows(const Matrix& panel, int64_t count) {
-  constexpr int kVectors = kSumColumns / kLanes;
-  const hn::Rebind<uint16_t, Words> halves;
-  auto* rows = reinterpret_cast<uint16_t*>(panel.data);
-  for (const uint16_t* end = rows + count; rows < end; rows += 2 * kSumColumns) {
-    hn::Vec<Words> woven[kVectors];
-    for (int v = 0; v < kVectors; ++v) {
-      const auto first = hn::PromoteTo(Words(), hn::Load(halves, rows + v * kLanes));
-      const auto second = hn::PromoteTo(Words(), hn::Load(halves, rows + kSumColumns + v * kLanes));
-      woven[v] = hn::Or(hn::ShiftLeft<16>(first), second);
-    }
-    for (int v = 0; v < kVectors; ++v)
-      hn::Store(hn::BitCast(hn::Repartition<uint16_t, Words>(), woven[v]), hn::Repartition<uint16_t, Words>(),
-                rows + 2 * v * kLanes);
-  }
+  panel.type == ElementType::I8 ? weave_rows_of<uint8_t>(panel, count)
+                                : weave_rows_of<uint16_t>(panel, count);
 }
 
 // Takes kLanes columns of a fractal. Each holds eight words, so three rounds of unzipping turn them into
@@ -181,6 +196,9 @@ HWY_INLINE V multiply_add(hn::Vec<Words> left, hn::Vec<Words> right, V sum) {
     const auto upper = hn::Set(Words(), 0xFFFF0000);
     sum = multiply_add<float>(hn::And(left, upper), hn::And(right, upper), sum);
     return multiply_add<float>(hn::ShiftLeft<16>(left), hn::ShiftLeft<16>(right), sum);
+  } else if constexpr (hwy::IsSame<Factor, int8_t>()) {
+    return hn::SumOfMulQuadAccumulate(d, hn::BitCast(hn::Repartition<uint8_t, Words>(), left),
+                                      hn::BitCast(hn::Repartition<int8_t, Words>(), right), sum);
   } else {
     const hn::Repartition<Factor, Words> pairs;
     const auto a = hn::BitCast(pairs, left), b = hn::BitCast(pairs, right);
@@ -190,12 +208,34 @@ HWY_INLINE V multiply_add(hn::Vec<Words> left, hn::Vec<Words> right, V sum) {
   }
 }
 
-// Integer sums saturate. A panel is too short to overflow, so it is summed from zero and added at the end.
-template <class Factor, int kRows, int kVectors>
+template <class Factor>
+constexpr int64_t kRunWords = Windows::kRun * sizeof(Factor) / sizeof(uint32_t);
+
+template <class Factor>
+const uint32_t* column_of_b(const Panels& panels, uint64_t column) {
+  return reinterpret_cast<const uint32_t*>(panels.b) +
+         column / kSumColumns * panels.runs * kRunWords<Factor> * kSumColumns + column % kSumColumns;
+}
+
+// What kByteOffsets adds to the sums of kLanes columns.
+template <class Tag>
+hn::Vec<Tag> excess_of_bytes(Tag d, const uint32_t* b, int64_t runs) {
+  hn::Vec<Tag> parts[kRunWords<int8_t>];
+  for (auto& part : parts) part = hn::Zero(d);
+  for (int64_t run = 0; run < runs; ++run) {
+    HWY_UNROLL(4) for (auto& part : parts) {
+      part = multiply_add<int8_t>(hn::Set(Words(), kByteOffsets), hn::Load(Words(), b), part);
+      b += kSumColumns;
+    }
+  }
+  return hn::Add(hn::Add(parts[0], parts[1]), hn::Add(parts[2], parts[3]));
+}
+
+// Integer sums saturate. A panel is too short to overflow, so it is summed from `origin` and added at the
+// end.
+template <class Factor, int kRows, int kVectors, class Sum>
 HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const std::byte* first_row,
-                                 int64_t row, int64_t column) {
-  using Sum = hwy::If<hwy::IsSame<Factor, int16_t>(), int32_t, float>;
-  constexpr int64_t kRunWords = Windows::kRun * sizeof(Factor) / sizeof(uint32_t);
+                                 const Sum* origin, int64_t row, int64_t column) {
   const hn::Rebind<Sum, Words> d;
   const int64_t start_step = first_row ? 0 : kSumColumns;
   const uint32_t* b[kVectors];
@@ -204,17 +244,17 @@ HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const s
   hn::Vec<decltype(d)> block[kRows][kVectors];
   HWY_UNROLL(3) for (int v = 0; v < kVectors; ++v) {
     const uint64_t first = column + v * kLanes, strip = first / kSumColumns, lane = first % kSumColumns;
-    b[v] = reinterpret_cast<const uint32_t*>(panels.b) + strip * panels.runs * kRunWords * kSumColumns + lane;
+    b[v] = column_of_b<Factor>(panels, first);
     out[v] = reinterpret_cast<Sum*>(sums.at(row, strip)) + lane;
     start[v] = first_row ? reinterpret_cast<const Sum*>(first_row) + first : out[v];
     HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
-      block[r][v] = hwy::IsFloat<Sum>() ? hn::LoadU(d, start[v] + r * start_step) : hn::Zero(d);
+      block[r][v] = hn::LoadU(d, hwy::IsFloat<Sum>() ? start[v] + r * start_step : origin + v * kLanes);
     }
   }
 
   if constexpr (hwy::IsSame<Factor, hwy::bfloat16_t>()) {
     if (panels.may_underflow || has_tiny_sum(block)) [[unlikely]]
-      return multiply_block<SeparateBf16, kRows, kVectors>(panels, sums, first_row, row, column);
+      return multiply_block<SeparateBf16, kRows, kVectors>(panels, sums, first_row, origin, row, column);
   }
 
   const Factor* a[kRows];
@@ -223,11 +263,11 @@ HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const s
     a[r] = reinterpret_cast<const Factor*>(panels.a) + panels.row_starts[row + r];
   for (int64_t run = 0; run < panels.runs; ++run) {
     const int64_t first = panels.run_starts[run];
-    HWY_UNROLL(4) for (int64_t i = 0; i < kRunWords; ++i) {
+    HWY_UNROLL(4) for (int64_t i = 0; i < kRunWords<Factor>; ++i) {
       hn::Vec<Words> right[kVectors];
       HWY_UNROLL(3)
       for (int v = 0; v < kVectors; ++v)
-        right[v] = hn::Load(Words(), b[v] + (run * kRunWords + i) * kSumColumns);
+        right[v] = hn::Load(Words(), b[v] + (run * kRunWords<Factor> + i) * kSumColumns);
       HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
         const auto left = hn::Set(Words(), reinterpret_cast<const uint32_t*>(a[r] + first)[i]);
         HWY_UNROLL(3)
@@ -247,10 +287,17 @@ HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const s
 
 template <class Factor, int kVectors>
 void multiply_columns(const Panels& panels, const Sums& sums, const std::byte* first_row, int64_t column) {
+  hwy::If<std::is_integral_v<Factor>, int32_t, float> origin[kVectors * kLanes] = {};
+  if constexpr (hwy::IsSame<Factor, int8_t>()) {
+    const hn::Rebind<int32_t, Words> d;
+    for (int i = 0; i < kVectors * kLanes; i += kLanes)
+      hn::StoreU(hn::Neg(excess_of_bytes(d, column_of_b<Factor>(panels, column + i), panels.runs)), d,
+                 origin + i);
+  }
   int64_t row = 0;
   for (; row + 1 < panels.m; row += kBlockRows)
-    multiply_block<Factor, kBlockRows, kVectors>(panels, sums, first_row, row, column);
-  if (row < panels.m) multiply_block<Factor, 1, kVectors>(panels, sums, first_row, row, column);
+    multiply_block<Factor, kBlockRows, kVectors>(panels, sums, first_row, origin, row, column);
+  if (row < panels.m) multiply_block<Factor, 1, kVectors>(panels, sums, first_row, origin, row, column);
 }
 
 template <class Factor>
@@ -269,7 +316,10 @@ void multiply_as(const Panels& panels, const Sums& sums, const std::byte* first_
 void multiply_any(const Panels& panels, const Sums& sums, const std::byte* first_row) {
   if (panels.type == ElementType::F32) return multiply_as<float>(panels, sums, first_row);
   if (panels.type == ElementType::I16) return multiply_as<int16_t>(panels, sums, first_row);
-  if constexpr (kHasDotProducts) multiply_as<hwy::bfloat16_t>(panels, sums, first_row);
+  if constexpr (kHasDotProducts) {
+    if (panels.type == ElementType::I8) return multiply_as<int8_t>(panels, sums, first_row);
+    multiply_as<hwy::bfloat16_t>(panels, sums, first_row);
+  }
 }
 
 }  // namespace
@@ -279,15 +329,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace belay {
 
-HWY_EXPORT(has_dot_products);
+HWY_EXPORT(has_dot_products_here);
 HWY_EXPORT(widen_any_runs);
 HWY_EXPORT(transpose_any_fractals);
-HWY_EXPORT(swap_halves);
+HWY_EXPORT(adjust_words);
 HWY_EXPORT(weave_rows);
 HWY_EXPORT(lowest_exponent_here);
 HWY_EXPORT(multiply_any);
 
-bool has_bf16_panels() { return HWY_DYNAMIC_DISPATCH(has_dot_products)(); }
+bool has_dot_products() { return HWY_DYNAMIC_DISPATCH(has_dot_products_here)(); }
 
 void widen_runs(const Matrix& panel, const Matrix& source, int64_t rows, int64_t columns) {
   HWY_DYNAMIC_DISPATCH(widen_any_runs)(panel, source, rows, columns);
@@ -297,8 +347,8 @@ void transpose_fractals(const Matrix& panel, const Matrix& source, int64_t k, in
   HWY_DYNAMIC_DISPATCH(transpose_any_fractals)(panel, source, k, n);
 }
 
-void pair_up_a(const Matrix& panel, int64_t count) { HWY_DYNAMIC_DISPATCH(swap_halves)(panel, count); }
-void pair_up_b(const Matrix& panel, int64_t count) { HWY_DYNAMIC_DISPATCH(weave_rows)(panel, count); }
+void form_words_of_a(const Matrix& panel, int64_t count) { HWY_DYNAMIC_DISPATCH(adjust_words)(panel, count); }
+void form_words_of_b(const Matrix& panel, int64_t count) { HWY_DYNAMIC_DISPATCH(weave_rows)(panel, count); }
 
 int lowest_exponent(const std::byte* panel, int64_t count) {
   return HWY_DYNAMIC_DISPATCH(lowest_exponent_here)(panel, count);

@@ -21,9 +21,9 @@ constexpr int64_t kLongestLineBytes = 640;
 // The narrowest type of panel that holds both factors exactly.
 ElementType panel_type(const Product& product) {
   const ElementType factor = product.a.type;
-  if (is_integer(factor)) return ElementType::I16;
+  if (is_integer(factor)) return has_dot_products() ? ElementType::I8 : ElementType::I16;
   const bool fits_bf16 = !product.a_scales && (factor == ElementType::BF16 || bits_of(factor) == 8);
-  return fits_bf16 && has_bf16_panels() ? ElementType::BF16 : ElementType::F32;
+  return fits_bf16 && has_dot_products() ? ElementType::BF16 : ElementType::F32;
 }
 
 // From the lowest exponent field of each factor. The last bits of all products must be worth a normal float.
@@ -134,7 +134,7 @@ class LeftPanels {
 
  private:
   void finish(const Matrix& panel, int64_t count) {
-    if (type_ != ElementType::F32) pair_up_a(panel, count);
+    if (type_ != ElementType::F32) form_words_of_a(panel, count);
     if (type_ == ElementType::BF16) exponent_ = lowest_exponent(panel.data, count);
   }
 
@@ -147,7 +147,7 @@ class LeftPanels {
   ElementType type_;
   std::byte* windows_ = nullptr;
   int exponent_ = 0;
-  int32_t row_starts_[kPanelM], run_starts_[kLongestLineBytes / sizeof(int16_t) / Windows::kRun];
+  int32_t row_starts_[kPanelM], run_starts_[kLongestLineBytes / Windows::kRun];
 };
 
 const std::byte* panel_of_b(const Product& product, ElementType type, Span k, Span n) {
@@ -164,7 +164,7 @@ const std::byte* panel_of_b(const Product& product, ElementType type, Span k, Sp
   const int64_t count = widen(panel, source, k.size, n.size);
   if (product.hf32.mantissa_bits) round_to_hf32(panel, count, product.hf32);
   if (product.b_scales) scale_b(panel, product, k, n);
-  if (type != ElementType::F32) pair_up_b(panel, count);
+  if (type != ElementType::F32) form_words_of_b(panel, count);
   return panel.data;
 }
 
