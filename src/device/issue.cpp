@@ -8,8 +8,9 @@
 namespace belay {
 namespace {
 
-bool have_same_runs(const Footprint& a, const Footprint& b) {
-  return a.run == b.run && a.loop_count == 1 && b.loop_count == 1 && !a.is_masked() && !b.is_masked();
+bool has_rows_of(const Footprint& footprint, uint64_t bytes) {
+  return footprint.is_dense() ||
+         (footprint.run == bytes && footprint.loop_count == 1 && !footprint.is_masked());
 }
 
 void copy_streams(Operands operands) {
@@ -17,15 +18,17 @@ void copy_streams(Operands operands) {
   const Operand& source = operands[1];
   const Footprint& to = destination.footprint;
   const Footprint& from = source.footprint;
-  if (from.is_dense()) return unpack(source.data(), destination);
-  if (to.is_dense()) return pack(source, destination.data());
-  if (have_same_runs(to, from)) {
-    for (int64_t row = 0, done = 0; done < int64_t(to.length); ++row, done += to.run) {
-      std::memmove(destination.data() + row * to.loops[0].stride, source.data() + row * from.loops[0].stride,
-                   std::min(to.run, to.length - done));
-    }
+  const int64_t run = std::min(to.run, from.run), length = to.length;
+  if (to.length == from.length && has_rows_of(to, run) && has_rows_of(from, run)) {
+    const int64_t to_pitch = to.is_dense() ? run : to.loops[0].stride;
+    const int64_t from_pitch = from.is_dense() ? run : from.loops[0].stride;
+    std::byte *out = destination.data(), *in = source.data();
+    for (int64_t left = length; left > 0; left -= run, out += to_pitch, in += from_pitch)
+      std::memmove(out, in, std::min(run, left));
     return;
   }
+  if (from.is_dense()) return unpack(source.data(), destination);
+  if (to.is_dense()) return pack(source, destination.data());
   thread_local std::vector<std::byte> staging;
   staging.resize(std::max({staging.size(), from.length, to.length}));
   pack(source, staging.data());
