@@ -80,7 +80,7 @@ std::optional<AccessLog::Conflict> AccessLog::find_conflict(const Touch& touch, 
 }
 
 bool AccessLog::same_bytes(const Entry& a, const Entry& b) const {
-  if (a.hull.begin != b.hull.begin || a.hull.end != b.hull.end) return false;
+  if (a.hull != b.hull) return false;
   if (a.shape < 0 || b.shape < 0) return a.shape == b.shape;
   return same_footprint(shapes_[a.shape].footprint, shapes_[b.shape].footprint);
 }

@@ -31,7 +31,7 @@ class alignas(64) AccessLog {
     bool is_certain;  // False if all that is known is that they lie within an indexed access's hull.
   };
 
-  void add(const Call& call, const Touch& touch, Epoch epoch) {
+  __attribute__((always_inline)) void add(const Call& call, const Touch& touch, Epoch epoch) {
     if (size_ == limit_) [[unlikely]]
       make_room();
     const int32_t shape = touch.is_dense ? kDense : add_shape(touch);
@@ -42,7 +42,7 @@ class alignas(64) AccessLog {
   }
 
   // Whether any entry after epoch `known` may share bytes with `hull`. Never wrongly false.
-  bool may_overlap(Extent hull, Epoch known) const {
+  __attribute__((always_inline)) bool may_overlap(Extent hull, Epoch known) const {
     if (latest_ <= known || reinterpret_cast<uintptr_t>(hull.begin) >= end_ ||
         reinterpret_cast<uintptr_t>(hull.end) <= begin_)
       return false;

@@ -28,13 +28,16 @@ class Clock {
     for (int i = 0; i < 2; ++i) halves_[i] = __builtin_elementwise_max(halves_[i], other.halves_[i]);
   }
 
-  // Moves the pipe on to its next epoch, and returns a clock that holds the one that ended and nothing else.
-  Clock advance(Pipe pipe) {
-    const Half low = Half{0, 1, 2, 3} == static_cast<int>(pipe),
-               high = Half{4, 5, 6, 7} == static_cast<int>(pipe);
-    const Clock ended(halves_[0] & low, halves_[1] & high);
-    halves_[0] -= low;
-    halves_[1] -= high;
+  // Moves the pipe on to its next epoch, and returns `known` with the one that ended in the pipe's place.
+  Clock advance(Pipe pipe, const Clock& known) {
+    static constexpr Half kLanes[][2] = {{{-1}},     {{0, -1}},     {{0, 0, -1}},    {{0, 0, 0, -1}},
+                                         {{}, {-1}}, {{}, {0, -1}}, {{}, {0, 0, -1}}};
+    Clock ended;
+    for (int i = 0; i < 2; ++i) {
+      const Half lane = kLanes[static_cast<int>(pipe)][i];
+      ended.halves_[i] = (halves_[i] & lane) | (known.halves_[i] & ~lane);
+      halves_[i] -= lane;
+    }
     return ended;
   }
 

@@ -46,6 +46,12 @@ class CoreChecker final : public CoreObserver {
 
   bool on_instruction(const Instruction& instruction) override;
 
+  bool on_dense_instruction(const DenseInstruction& dense) override {
+    shortcut_count_ = 0;
+    last_copy_in_ = {};
+    return pass_plainly(dense) || CoreObserver::on_dense_instruction(dense);
+  }
+
   bool on_scalar_access(const Call& call, const Region& region, uint32_t bytes, Access access) override {
     const Extent extent{region.data, region.data + bytes};
     const Shortcut* shortcut = find_shortcut(call, region);
@@ -55,12 +61,12 @@ class CoreChecker final : public CoreObserver {
     return check_scalar(call, region, bytes, access);
   }
 
-  __attribute__((flatten)) void on_signal(const Sync& sync) override {
+  void on_signal(const Sync& sync) override {
     shortcut_count_ = 0;
     sync.crosses_cores ? shadow_->global_accesses.signal(sync) : order().signal(sync);
   }
 
-  __attribute__((flatten)) void on_wait(const Sync& sync) override {
+  void on_wait(const Sync& sync) override {
     shortcut_count_ = 0;
     sync.crosses_cores ? shadow_->global_accesses.wait(sync) : order().wait(sync);
   }
@@ -120,6 +126,23 @@ class CoreChecker final : public CoreObserver {
     return true;
   }
 
+  // Follows an instruction in which no rule sees anything to look into, and returns whether it was one.
+  bool pass_plainly(const DenseInstruction& dense) {
+    if (!shadow_->padded_rows.is_empty()) return false;
+    switch (dense.pipe) {
+      case Pipe::MTE2:
+        return pass_plainly<Pipe::MTE2, 1>(dense);
+      case Pipe::MTE3:
+        return pass_plainly<Pipe::MTE3, 1>(dense);
+      default:
+        return dense.source_count == 2   ? pass_plainly<Pipe::V, 2>(dense)
+               : dense.source_count == 1 ? pass_plainly<Pipe::V, 1>(dense)
+                                         : pass_plainly<Pipe::V, 0>(dense);
+    }
+  }
+  template <Pipe kPipe, unsigned kSources>
+  __attribute__((noinline)) bool pass_plainly(const DenseInstruction& dense);
+
   __attribute__((noinline)) bool check_scalar(const Call& call, const Region& region, uint32_t bytes,
                                               Access access);
   void open_shortcut(const Call& call, const Operand& operand, Access access, Series* series);
@@ -159,6 +182,42 @@ bool CoreChecker::on_instruction(const Instruction& instruction) {
     } else if (instruction.pipe == Pipe::MTE2) {
       last_copy_in_ = touch.hull;
     }
+  }
+  return true;
+}
+
+// The steps of on_instruction, compiled for one shape. Nothing is recorded until nothing can go wrong.
+template <Pipe kPipe, unsigned kSources>
+bool CoreChecker::pass_plainly(const DenseInstruction& dense) {
+  constexpr bool kLoads = kPipe == Pipe::MTE2, kStores = kPipe == Pipe::MTE3;
+  Shadow& shadow = *shadow_;
+  shadow.pipe_races.start(dense.call, kPipe);
+  const auto is_plain = [&](const DenseInstruction::Stretch& stretch,
+                            Touch& touch) __attribute__((always_inline)) {
+    return shadow.rules.is_plainly_sound(*stretch.region, touch) && shadow.pipe_races.is_quiet(kPipe, touch);
+  };
+  Touch to(dense.destination.bytes, kStores, Effect::Write);
+  if (!is_plain(dense.destination, to)) return false;
+  std::array<Touch, kSources> sources;
+#pragma unroll
+  for (unsigned i = 0; i < kSources; ++i) {
+    Touch& from = sources[i] = Touch(dense.sources[i].bytes, kLoads, Effect::Read);
+    if (!is_plain(dense.sources[i], from)) return false;
+    if (kPipe == Pipe::V && to.hull.overlaps(from.hull) && to.hull != from.hull) return false;
+    if (!(kLoads ? definedness_->is_written(from.hull, from.allocation)
+                 : definedness_->is_tile_defined(from.hull)))
+      return false;
+  }
+
+  shadow.pipe_races.record(dense.call, kPipe, to);
+#pragma unroll
+  for (unsigned i = 0; i < kSources; ++i) shadow.pipe_races.record(dense.call, kPipe, sources[i]);
+  if (!kStores) definedness_->define_tile(to.hull);
+  if constexpr (kLoads || kStores) {
+    if (!has_peers_) return true;
+    const Touch& global = kStores ? to : sources[0];
+    shadow.global_accesses.add_copy(dense.call, kPipe, global.hull, global.effect, global.allocation);
+    if (kLoads) last_copy_in_ = to.hull;
   }
   return true;
 }

@@ -20,11 +20,11 @@ uint64_t lane_of(const std::byte* key) { return as_number(key) - kFirstLaneKey; 
 
 // Reading all of a long transfer would double its cost. What is left unwritten is nearly always its head or
 // its tail.
-bool seems_written(const Touch& touch) {
+inline bool seems_written(Extent hull, bool is_dense) {
   constexpr uint64_t kShortBytes = 2048;
-  const auto [begin, end] = touch.hull;
+  const auto [begin, end] = hull;
   if (is_unwritten_word(begin) || is_unwritten_word(end - 1)) return false;
-  if (!touch.is_dense || touch.hull.size() > kShortBytes) return true;
+  if (!is_dense || hull.size() > kShortBytes) return true;
   for (const std::byte* probe = begin + kBlockBytes - 1; probe < end; probe += kBlockBytes) {
     if (is_unwritten_word(probe)) return false;
   }
@@ -63,6 +63,7 @@ __attribute__((no_sanitize("thread"))) bool is_unwritten_word(const std::byte* a
 }
 
 void Definedness::reset() {
+  defined_tiles_.fill({});
   defined_.clear();
   exposed_.clear();
   spreads_.clear();
@@ -70,7 +71,7 @@ void Definedness::reset() {
 
 inline bool Definedness::is_surely_defined(const Touch& touch) const {
   if (!touch.is_global) return defined_.contains(touch.hull);
-  return touch.allocation == nullptr || seems_written(touch);
+  return touch.allocation == nullptr || seems_written(touch.hull, touch.is_dense);
 }
 
 // Visits each undefined stretch of the operand, with its position in the stream.
@@ -165,6 +166,7 @@ Definedness::Reach Definedness::spread_to(const Touch& touch, uint64_t lanes, co
   });
   if (reach.first.begin && !touch.is_global) {
     constexpr size_t kMostSpreads = 32;
+    defined_tiles_.fill({});
     std::erase_if(spreads_, [&](const Spread& old) { return hull.contains(old.hull); });
     if (spreads_.size() == kMostSpreads) spreads_.erase(spreads_.begin());
     spreads_.push_back({hull, origin});
@@ -190,12 +192,21 @@ void Definedness::report_use(const Call& call, Severity severity, const std::str
 }
 
 // Looking at a tile's ends would wait for memory, so the next tile's are fetched a step ahead.
-inline void Definedness::prefetch_after(const Touch& touch) {
-  const std::byte*& previous = last_reads_[hash_of(touch.allocation, kReadStreamBits)];
-  const uintptr_t next =
-      2 * as_number(touch.hull.begin) - as_number(std::exchange(previous, touch.hull.begin));
+inline void Definedness::prefetch_after(Extent global, const std::byte* allocation) {
+  const std::byte*& previous = last_reads_[hash_of(allocation, kReadStreamBits)];
+  const uintptr_t next = 2 * as_number(global.begin) - as_number(std::exchange(previous, global.begin));
   __builtin_prefetch(as_address(next));
-  __builtin_prefetch(as_address(next + touch.hull.size() - 1));
+  __builtin_prefetch(as_address(next + global.size() - 1));
+}
+
+bool Definedness::is_written(Extent global, const std::byte* allocation) {
+  prefetch_after(global, allocation);
+  return seems_written(global, true);
+}
+
+void Definedness::remember_defined(Extent local) {
+  define(local);
+  tile_at(local) = local;
 }
 
 void Definedness::follow(const Instruction& instruction, std::span<const Touch> touches,
@@ -203,7 +214,7 @@ void Definedness::follow(const Instruction& instruction, std::span<const Touch> 
   bool is_clean = true;
   for (const Touch& touch : touches) {
     if (!touch.operand->is_read()) continue;
-    if (touch.is_global) prefetch_after(touch);
+    if (touch.is_global) prefetch_after(touch.hull, touch.allocation);
     is_clean = is_clean && is_surely_defined(touch);
   }
   const auto origin = is_clean ? std::nullopt : find_undefined_lanes(instruction, touches);

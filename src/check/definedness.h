@@ -25,6 +25,17 @@ class Definedness {
 
   void define(Extent local) { defined_.add(local); }
   bool is_defined(Extent local) const { return defined_.contains(local); }
+
+  // The same for the tiles of dense instructions, which come round again and again.
+  void define_tile(Extent local) {
+    if (!tile_at(local).contains(local)) [[unlikely]]
+      remember_defined(local);
+  }
+  bool is_tile_defined(Extent local) {
+    return tile_at(local).contains(local) || (is_defined(local) && (tile_at(local) = local, true));
+  }
+  // Whether a dense read of an allocation finds nothing unwritten, as far as follow() would look.
+  bool is_written(Extent global, const std::byte* allocation);
   void check_scalar_read(const Call& call, const Touch& touch, const OperandRules& rules) const;
 
  private:
@@ -46,7 +57,9 @@ class Definedness {
     Origin origin;
   };
 
-  void prefetch_after(const Touch& touch);
+  Extent& tile_at(Extent local) { return defined_tiles_[hash_of(local.begin, kTileBits)]; }
+  void remember_defined(Extent local);
+  void prefetch_after(Extent global, const std::byte* allocation);
   bool is_surely_defined(const Touch& touch) const;
   template <class Visit>
   void for_each_undefined(const Touch& touch, const Visit& visit) const;
@@ -60,6 +73,8 @@ class Definedness {
 
   static constexpr int kReadStreamBits = 6;
   std::array<const std::byte*, 1 << kReadStreamBits> last_reads_{};  // By allocation.
+  static constexpr int kTileBits = 5;
+  std::array<Extent, 1 << kTileBits> defined_tiles_;  // Some of what `defined_` holds.
   ByteSet defined_;
   ByteSet exposed_;
   ByteSet undefined_lanes_;      // Of the instruction at hand, lane numbers standing for addresses.

@@ -14,6 +14,8 @@ class GlobalAccesses {
   void reset(const Core& core, CoreRaces& races, PipeOrder& order);
 
   void add_instruction(const Instruction& instruction, const Touch& touch);
+  // The same for a dense copy to or from an allocation.
+  void add_copy(const Call& call, Pipe pipe, Extent bytes, Effect effect, std::byte* allocation);
   // Returns the series for add_next. It stays in place until the number of series changes.
   Series& add_scalar(const Call& call, const Touch& touch);
   static void add_next(Series& series, Extent bytes) {
@@ -34,6 +36,10 @@ class GlobalAccesses {
  private:
   void publish();
   Series& add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached, Series::Role role);
+  void open_series(const Call& call, Pipe pipe, Touch touch, bool is_cached, Series::Role role);
+  void note_copy_in(const Series& series, Extent source) {
+    last_copy_ = {series.site, source, size_t(&series - batch_.data())};
+  }
   const View& view_of(Pipe pipe) const;
 
   const Core* core_ = nullptr;

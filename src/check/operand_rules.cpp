@@ -11,11 +11,6 @@ namespace {
 // No process maps its first pages, so an address there is a null pointer plus an offset.
 constexpr uintptr_t kLowestAddress = 1 << 16;
 
-Extent reach(const Allocation& allocation, Access access) {
-  std::byte* const begin = allocation.extent.begin;
-  return access == Access::Read ? Extent{begin, begin + allocation.readable_bytes} : allocation.extent;
-}
-
 // "DataCopy writes GM[0, 64) as dst"
 std::string describe_access(const Call& call, const Touch& touch) {
   const char* role = touch.operand->role;
@@ -100,17 +95,15 @@ std::optional<Fault::Note> OperandRules::reservation_note(const std::byte* addre
   return std::nullopt;
 }
 
-inline OperandRules::KnownAllocation& OperandRules::allocation_at(const std::byte* address) {
-  KnownAllocation& known = allocations_[hash_of(address, kAllocationBits)];
-  if (known.address != address) known = {address, find_allocation(address)};
-  return known;
+void OperandRules::look_up(KnownAllocation& known, const std::byte* address) {
+  known = {address, find_allocation(address)};
 }
 
 Extent OperandRules::limits(const Region& region, Access access) {
   if (region.space != Space::Global)
     return region.buffer && region.buffer->released ? Extent{} : region.bounds;
   const auto& allocation = allocation_at(region.bounds.begin).allocation;
-  return allocation && !allocation->freed ? reach(*allocation, access) : Extent{};
+  return allocation && !allocation->freed ? reach(*allocation, access == Access::Read) : Extent{};
 }
 
 bool OperandRules::admit_global(const Call& call, Touch& touch) {
@@ -123,10 +116,11 @@ bool OperandRules::admit_global(const Call& call, Touch& touch) {
     touch.allocation = allocation->extent.begin;
     if (allocation->freed) [[unlikely]]
       return out_of_bounds(fmt::format(", in a freed allocation of {} bytes", allocation->extent.size()));
-    if (!reach(*allocation, operand.access).contains(touch.hull)) [[unlikely]] {
-      return out_of_bounds(fmt::format(", {} of an allocation of {} bytes",
-                                       describe_excess(touch.hull, allocation->extent),
-                                       allocation->extent.size()));
+    if (!reach(*allocation, operand.access == Access::Read).contains(touch.hull)) [[unlikely]] {
+      out_of_bounds(fmt::format(", {} of an allocation of {} bytes",
+                                describe_excess(touch.hull, allocation->extent), allocation->extent.size()));
+      // A write that ends in the allocator's padding hurts nothing here, so the results can still be right.
+      return reach(*allocation, true).contains(touch.hull);
     }
   } else if (reinterpret_cast<uintptr_t>(operand.region.bounds.begin) < kLowestAddress) [[unlikely]] {
     return out_of_bounds(", through a null pointer or a tensor that was given no memory");

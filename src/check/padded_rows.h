@@ -13,6 +13,9 @@ class PaddedRows {
  public:
   void reset() { loads_.clear(); }
 
+  // If so, dense operands are of no interest.
+  bool is_empty() const { return loads_.empty(); }
+
   void follow(const Instruction& instruction, std::span<const Touch> touches) {
     // Sources come last, and are read before the destination is written.
     for (auto touch = touches.rbegin(); touch != touches.rend(); ++touch) {

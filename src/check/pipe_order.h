@@ -25,15 +25,11 @@ class PipeOrder {
   const Clock& known_to(Pipe pipe) const { return known_[static_cast<int>(pipe)]; }
 
   // Ends the pipe's epoch, and returns what has finished once it has.
-  Clock release(Pipe pipe) {
-    Clock clock = now_.advance(pipe);
-    clock.merge(known_to(pipe));
-    return clock;
-  }
+  Clock release(Pipe pipe) { return now_.advance(pipe, known_to(pipe)); }
 
   void acquire(Pipe pipe, const Clock& clock) {
     // The scalar pipe issues every instruction, so all pipes wait when it does.
-    if (pipe == Pipe::S) {
+    if (pipe == Pipe::S) [[unlikely]] {
       for (Clock& known : known_) known.merge(clock);
     } else {
       known_[static_cast<int>(pipe)].merge(clock);
@@ -51,25 +47,33 @@ class PipeOrder {
   // Within a core, channels have small numbers and a round is one signal and one wait. Rounds are waited for
   // in order, and seldom is more than one open.
   void signal(const Sync& sync) {
-    if (sync.channel >= channels_.size()) [[unlikely]]
-      channels_.resize(sync.channel + 1);
-    ChannelState& channel = channels_[sync.channel];
-    (channel.open_rounds++ == 0 ? channel.oldest : later_rounds_.emplace(sync.channel, Clock())->second) =
-        release(sync.pipe);
+    if (sync.channel >= channels_.size() || channels_[sync.channel].open_rounds != 0) [[unlikely]]
+      return signal_slowly(sync);
+    channels_[sync.channel] = {release(sync.pipe), 1};
   }
 
   void wait(const Sync& sync) {
     ChannelState& channel = channels_[sync.channel];
     acquire(sync.pipe, channel.oldest);
     if (--channel.open_rounds > 0) [[unlikely]]
-      channel.oldest = later_rounds_.extract(later_rounds_.lower_bound(sync.channel)).mapped();
+      open_next_round(sync.channel);
   }
 
  private:
-  struct ChannelState {
+  struct alignas(64) ChannelState {
     Clock oldest;
     uint32_t open_rounds = 0;
   };
+
+  __attribute__((noinline)) void signal_slowly(const Sync& sync) {
+    if (sync.channel >= channels_.size()) channels_.resize(sync.channel + 1);
+    ChannelState& channel = channels_[sync.channel];
+    (channel.open_rounds++ == 0 ? channel.oldest : later_rounds_.emplace(sync.channel, Clock())->second) =
+        release(sync.pipe);
+  }
+  __attribute__((noinline)) void open_next_round(uint32_t channel) {
+    channels_[channel].oldest = later_rounds_.extract(later_rounds_.lower_bound(channel)).mapped();
+  }
 
   Clock now_;
   std::array<Clock, kPipeCount> known_;

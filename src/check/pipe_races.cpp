@@ -5,8 +5,6 @@
 namespace belay {
 namespace {
 
-constexpr unsigned bit_of(Pipe pipe) { return 1U << static_cast<int>(pipe); }
-
 // The compiler orders V with V, and the scalar pipe with any other.
 bool compiler_orders(Pipe earlier, Pipe later) {
   return earlier == Pipe::S || later == Pipe::S || (earlier == Pipe::V && later == Pipe::V);
@@ -36,27 +34,12 @@ void PipeRaces::reset(const Core& core) {
   clear_logs();
 }
 
-inline PipeRaces::LogMask PipeRaces::logs_to_search(const Touch& touch, Pipe pipe) const {
-  constexpr LogMask kConflicting[kEffectCount] = {0xffff00, 0xffffff, 0x00ffff};
-  constexpr LogMask kEachEffect = 0x010101;
-  const LogMask own = (self_ordered_pipes_ & bit_of(pipe)) * kEachEffect;
-  return used_logs_ & (kConflicting[static_cast<int>(touch.effect)] & ~own)
-                          << touch.is_global * kLogsPerMemory;
-}
-
 inline void PipeRaces::search(const Call& call, Pipe pipe, const Touch& touch, bool compiler_sees) {
-  const Clock& known = order_.known_to(pipe);
   for (LogMask left = logs_to_search(touch, pipe); left; left &= left - 1) {
     const int log = std::countr_zero(left);
-    if (logs_[log].may_overlap(touch.hull, known[Pipe(log % kLogsPerEffect)])) [[unlikely]]
+    if (may_conflict(log, pipe, touch)) [[unlikely]]
       examine(call, pipe, touch, compiler_sees, log);
   }
-}
-
-inline void PipeRaces::record(const Call& call, Pipe pipe, const Touch& touch) {
-  const int log = log_index(touch, pipe);
-  used_logs_ |= LogMask{1} << log;
-  logs_[log].add(call, touch, order_.now(pipe));
 }
 
 void PipeRaces::examine(const Call& call, Pipe pipe, const Touch& touch, bool compiler_sees, int log) {
@@ -90,7 +73,7 @@ void PipeRaces::check_instruction(const Instruction& instruction, std::span<cons
   const Call& call = instruction.call;
   const Pipe pipe = instruction.pipe;
   const bool takes_tensors = is_tensor_api(call.api);
-  if (!takes_tensors && pipe == Pipe::V && !hardware_orders_vectors_) self_ordered_pipes_ &= ~bit_of(Pipe::V);
+  start(call, pipe);
 
   // Scalar atomics and accesses that bypass the cache are not among those that the compiler synchronises.
   const auto compiler_sees = [&](const Touch& touch) {

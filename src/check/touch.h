@@ -33,6 +33,15 @@ struct Touch {
   Touch() = default;
   explicit Touch(const Operand& operand) { describe(operand); }
 
+  // Of a DenseInstruction. It has no operand, so it is for checks that have nothing to report.
+  Touch(Extent bytes, bool is_global, Effect effect)
+      : operand(nullptr),
+        hull(bytes),
+        is_dense(true),
+        is_global(is_global),
+        effect(effect),
+        allocation(nullptr) {}
+
   __attribute__((always_inline)) void describe(const Operand& described) {
     operand = &described;
     is_dense = described.footprint.is_dense();

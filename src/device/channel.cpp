@@ -20,11 +20,11 @@ void Channel::signal_amid_stalls(const Call& call, Pipe pipe) {
 
 void Channel::wait_slowly(const Call& call, Pipe pipe, uint32_t round, const char* what) {
   Core& core = *call.core;
-  const auto pass = [this, call, pipe, round] { show(&CoreObserver::on_wait, call, pipe, round); };
+
   if (!core.pipes().is_stalled(pipe) && is_signalled(round)) {
-    pass();
+    pass(call, pipe, round);
   } else {
-    core.pipes().hold(pipe, pass,
+    core.pipes().hold(pipe, [this, call, pipe, round] { pass(call, pipe, round); },
                       {call, [this, round] { return is_signalled(round); },
                        fmt::format("{} on pipe {}", what, name_of(pipe))});
   }

@@ -13,8 +13,6 @@ __thread Dim3 gridDim;
 
 namespace {
 
-// A copy no longer than this may be a look at other cores' flags, a block for each.
-constexpr uint64_t kLargestPollBytes = 4096;
 constexpr size_t kExposuresKept = 32;
 
 }  // namespace
@@ -110,12 +108,8 @@ void* Core::with_shared_states(FunctionRef<void*(StateTable&)> use) {
 
 void Core::watch_for_polling(const Instruction& instruction) {
   for (const Operand& operand : instruction) {
-    if (operand.region.space != Space::Global) continue;
-    if (operand.access == Access::Write) {
-      polls_.note_write();
-    } else if (operand.footprint.length <= kLargestPollBytes) {
-      note_global_read(instruction.call, operand.region.data);
-    }
+    if (operand.region.space == Space::Global)
+      note_global_access(instruction.call, operand.access, operand.region.data, operand.footprint.length);
   }
 }
 
@@ -131,12 +125,10 @@ bool Core::admit_scalar(const Call& call, const Region& region, uint32_t bytes, 
     pipes_.advance();
   deferred_.flush();
   const Extent extent{region.data, region.data + bytes};
-  if (region.space != Space::Global) {
-    if (access != Access::Read) memories_.note_write(extent);
-  } else if (access == Access::Write) {
-    polls_.note_write();
-  } else {
-    note_global_read(call, region.data);
+  if (region.space == Space::Global) {
+    note_global_access(call, access, region.data, bytes);
+  } else if (access != Access::Read) {
+    memories_.note_write(extent);
   }
   if (!is_observed()) return true;
   settle();
@@ -152,9 +144,7 @@ void Core::expose(const Call& call, const Region& region) {
   }
   notify(&CoreObserver::on_expose, call, region);
   if (region.space == Space::Global || !is_observed()) return;
-  std::erase_if(exposed_, [&](Extent known) {
-    return known.begin == region.bounds.begin && known.end == region.bounds.end;
-  });
+  std::erase(exposed_, region.bounds);
   if (exposed_.size() == kExposuresKept) exposed_.erase(exposed_.begin());
   exposed_.push_back(region.bounds);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <optional>
 #include <string>
@@ -55,6 +56,11 @@ class Core {
   Registers& registers() {
     return registers_.get<Registers>();
   }
+  // Null if they are sure to hold their defaults.
+  template <class Registers>
+  const Registers* changed_registers() const {
+    return registers_.find<Registers>();
+  }
   void reset_registers() { registers_.reset(); }
   // State for all cores of the launch. The State guards itself against their threads.
   template <class State>
@@ -73,10 +79,22 @@ class Core {
     for (const auto& observer : observers_) allowed &= observer->on_instruction(instruction);
     return allowed;
   }
+  // The same for the DenseInstruction that `describe` returns, which is called only if anybody looks.
+  template <std::invocable Describe>
+  __attribute__((always_inline)) bool observe(const Describe& describe) {
+    settle();
+    if (!is_observed()) return true;
+    const DenseInstruction& instruction = describe();
+    bool allowed = true;
+    for (const auto& observer : observers_) allowed &= observer->on_dense_instruction(instruction);
+    return allowed;
+  }
   // Makes memory ready for the instruction, and may redirect its operands.
   void prepare(const Instruction& instruction);
   bool admit(const Instruction& instruction) { return observe(instruction) && (prepare(instruction), true); }
-  // The same for GetValue and SetValue.
+  // For what is written in place without prepare().
+  void note_local_write(Extent bytes) { memories_.note_write(bytes); }
+  // The same as admit for GetValue and SetValue.
   bool admit_scalar(const Call& call, const Region& region, uint32_t bytes, Access access);
   void expose(const Call& call, const Region& region);
   // The farthest-reaching of the local tensors lately exposed that hold `address`. Kept only for observers.
@@ -89,7 +107,8 @@ class Core {
     unsettled_ = action;
   }
   void settle() {
-    if (unsettled_ != nullptr) std::exchange(unsettled_, nullptr)(*this);
+    if (unsettled_ != nullptr) [[unlikely]]
+      std::exchange(unsettled_, nullptr)(*this);
   }
 
   bool is_observed() const { return !observers_.empty(); }
@@ -112,6 +131,16 @@ class Core {
   void note_global_read(const Call& call, const void* address) {
     if (polls_.note_read(address)) [[unlikely]]
       poll(call);
+  }
+  // Passes an access on to the watch for polling.
+  void note_global_access(const Call& call, Access access, const void* address, uint64_t bytes) {
+    // A copy no longer than this may be a look at other cores' flags, a block for each.
+    constexpr uint64_t kLargestPollBytes = 4096;
+    if (access == Access::Write) {
+      polls_.note_write();
+    } else if (bytes <= kLargestPollBytes) {
+      note_global_read(call, address);
+    }
   }
   // Returns once the pipe, or every pipe, has run all that it holds.
   void finish(Pipe pipe);

@@ -29,4 +29,8 @@ void abort_launch(Core& core, Fault&& fault) {
   for (;;) core.fiber_.suspend();
 }
 
+void report_out_of_range(const Call& call, const char* parameter, int64_t value, int64_t low, int64_t high) {
+  require(call, false, "{} is {}, outside [{}, {}]", parameter, value, low, high);
+}
+
 }  // namespace belay

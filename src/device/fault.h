@@ -75,9 +75,14 @@ bool require(const Call& call, bool holds, fmt::format_string<Args...> format, A
   return holds;
 }
 
+__attribute__((cold)) void report_out_of_range(const Call& call, const char* parameter, int64_t value,
+                                               int64_t low, int64_t high);
+
 inline bool require_range(const Call& call, const char* parameter, int64_t value, int64_t low, int64_t high) {
-  return require(call, low <= value && value <= high, "{} is {}, outside [{}, {}]", parameter, value, low,
-                 high);
+  if (low <= value && value <= high) [[likely]]
+    return true;
+  report_out_of_range(call, parameter, value, low, high);
+  return false;
 }
 
 }  // namespace belay

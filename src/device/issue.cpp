@@ -35,13 +35,35 @@ void copy_streams(Operands operands) {
   unpack(staging.data(), destination);
 }
 
-void note_for_lookahead(Core& core, const Operand& destination, const Operand& source) {
+// `bytes` is the length of a dense stream in global memory, if either side has one.
+void note_for_lookahead(Core& core, const Region& destination, const Region& source, uint64_t bytes) {
+  if (core.chip().arch != Arch::Dav3510) return;
   const auto [local, global] =
-      source.region.space == Space::UB ? std::tie(source, destination) : std::tie(destination, source);
-  if (local.region.space == Space::UB && global.region.space == Space::Global &&
-      global.footprint.is_dense()) {
-    core.state<Lookahead>().note_copy({local.data(), local.data() + global.footprint.length}, global.data());
+      source.space == Space::UB ? std::tie(source, destination) : std::tie(destination, source);
+  if (local.space == Space::UB && global.space == Space::Global)
+    core.state<Lookahead>().note_copy({local.data, local.data + bytes}, global.data);
+}
+
+DenseInstruction dense_copy(const Call& call, Pipe pipe, const Region& destination, const Region& source,
+                            uint64_t bytes) {
+  DenseInstruction copy(call, pipe, bytes, {destination, bytes});
+  copy.add_source({source, bytes});
+  return copy;
+}
+
+// Issues the copy as far as observers go. False if it is not to be made now.
+__attribute__((always_inline)) inline bool admit_dense_copy(const Call& call, Pipe pipe,
+                                                            const Region& destination, const Region& source,
+                                                            uint64_t bytes) {
+  Core& core = *call.core;
+  if (core.pipes().is_stalled(pipe)) [[unlikely]] {
+    return dense_copy(call, pipe, destination, source, bytes)
+        .spell_out([&core](const Instruction& instruction) {
+          core.pipes().hold(instruction, copy_streams);
+          return false;
+        });
   }
+  return core.observe([&] { return dense_copy(call, pipe, destination, source, bytes); });
 }
 
 }  // namespace
@@ -60,19 +82,54 @@ void unpack(const std::byte* dense, const Operand& destination) {
 
 void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const Operand& source) {
   Operand operands[] = {destination, source};
-  issue_copy(call, pipe, operands);
-}
-
-void issue_copy(const Call& call, Pipe pipe, Operand* operands) {
-  const Operand &destination = operands[0], &source = operands[1];
-  const Instruction instruction{call, pipe, destination.footprint.length, operands, 2};
+  const uint64_t bytes = destination.footprint.length;
+  const Instruction instruction{call, pipe, bytes, operands, 2};
   Core& core = *call.core;
   if (core.pipes().is_stalled(pipe)) [[unlikely]]
     return core.pipes().hold(instruction, copy_streams);
-  if (!core.observe(instruction) || core.deferred_copies().absorb(destination, source)) return;
-  if (core.chip().arch == Arch::Dav3510) note_for_lookahead(core, destination, source);
+  if (!core.observe(instruction)) return;
+  if (destination.footprint.is_dense() && source.footprint.is_dense() && source.footprint.length == bytes) {
+    DeferredCopies& deferred = core.deferred_copies();
+    const bool to_global = destination.region.space == Space::Global,
+               from_global = source.region.space == Space::Global;
+    if (from_global && !to_global && deferred.absorb_load(destination.region, source.region, bytes)) return;
+    if (to_global && !from_global && deferred.absorb_store(destination.region, source.region, bytes)) return;
+  }
+  if (const Footprint& global = (source.region.space == Space::Global ? source : destination).footprint;
+      global.is_dense())
+    note_for_lookahead(core, destination.region, source.region, global.length);
   core.prepare(instruction);
-  copy_streams({operands, 2});
+  copy_streams(operands);
+}
+
+void issue_load(const Call& call, const Region& destination, const Region& source, uint64_t bytes) {
+  Core& core = *call.core;
+  core.note_global_access(call, Access::Read, source.data, bytes);
+  if (!admit_dense_copy(call, Pipe::MTE2, destination, source, bytes)) return;
+  DeferredCopies& deferred = core.deferred_copies();
+  if (deferred.absorb_load(destination, source, bytes)) [[likely]]
+    return;
+  note_for_lookahead(core, destination, source, bytes);
+  const Extent local{destination.data, destination.data + bytes};
+  deferred.start(Pipe::MTE2);
+  deferred.make_way_in_local(local);
+  core.note_local_write(local);
+  std::memmove(local.begin, source.data, bytes);
+}
+
+void issue_store(const Call& call, const Region& destination, const Region& source, uint64_t bytes) {
+  Core& core = *call.core;
+  core.note_global_access(call, Access::Write, destination.data, bytes);
+  if (!admit_dense_copy(call, Pipe::MTE3, destination, source, bytes)) return;
+  DeferredCopies& deferred = core.deferred_copies();
+  if (deferred.absorb_store(destination, source, bytes)) [[likely]]
+    return;
+  note_for_lookahead(core, destination, source, bytes);
+  const Extent global{destination.data, destination.data + bytes};
+  deferred.start(Pipe::MTE3);
+  const Extent data = deferred.locate({source.data, source.data + bytes}, global);
+  deferred.make_way_in_global(global, DeferredCopies::may_signal(bytes));
+  std::memmove(global.begin, data.begin, bytes);
 }
 
 bool announce(const Instruction& instruction) {

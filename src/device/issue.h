@@ -31,40 +31,9 @@ void issue(const Call& call, Pipe pipe, uint64_t lanes, Operand (&&operands)[N],
 // from global memory is put off, and often never needs to be made.
 void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const Operand& source);
 
-// The same for a destination and a source that are already side by side.
-void issue_copy(const Call& call, Pipe pipe, Operand* operands);
-
-// Room for operands that are described where they lie. Making an Operand and copying it here would cost
-// more than all else that a small dense instruction does.
-template <unsigned kMost>
-class DenseOperands {
- public:
-  DenseOperands() {}
-
-  __attribute__((always_inline)) Extent add(const char* role, Access access, const Region& region,
-                                            uint64_t bytes, unsigned local_alignment = kBlockBytes) {
-    Operand& added = operands_[count_++];
-    added.role = role;
-    added.access = access;
-    added.alignment = region.space == Space::Global ? 1 : local_alignment;
-    // The caller has just stored these one by one, and a wider load would have to wait for the stores.
-    const volatile Region& given = region;
-    added.region = {given.data, {given.bounds.begin, given.bounds.end}, given.buffer, given.space};
-    added.footprint.run = added.footprint.length = bytes;
-    added.footprint.offsets = nullptr;
-    added.footprint.loop_count = added.footprint.lane_bytes = 0;
-    return {region.data, region.data + bytes};
-  }
-
-  Operand* data() { return operands_; }
-  unsigned size() const { return count_; }
-
- private:
-  union {
-    Operand operands_[kMost];
-  };
-  unsigned count_ = 0;
-};
+// The same for one unbroken stretch from global memory to UB, and back, at a fraction of the cost.
+void issue_load(const Call& call, const Region& destination, const Region& source, uint64_t bytes);
+void issue_store(const Call& call, const Region& destination, const Region& source, uint64_t bytes);
 
 // Moves the touched bytes of a stream to or from the same positions of a dense array.
 void pack(const Operand& source, std::byte* dense);

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "belay/device/instruction.h"
+#include "device/dense_instruction.h"
 #include "device/fault.h"
 
 namespace belay {
@@ -26,6 +27,10 @@ class CoreObserver {
 
   // Before the instruction runs. Returning false stops it from running.
   virtual bool on_instruction(const Instruction&) { return true; }
+  // The same. Only an observer in a hurry need tell the two apart.
+  virtual bool on_dense_instruction(const DenseInstruction& dense) {
+    return dense.spell_out([this](const Instruction& instruction) { return on_instruction(instruction); });
+  }
   // GetValue or SetValue on a tensor, or with Access::Update a reference. Returning false stops the access.
   virtual bool on_scalar_access(const Call&, const Region&, uint32_t /*bytes*/, Access) { return true; }
   virtual void on_signal(const Sync&) {}

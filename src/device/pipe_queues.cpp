@@ -57,8 +57,7 @@ void PipeQueues::advance() {
 }
 
 void PipeQueues::clear() {
-  for (auto& queue : queues_) queue.clear();
-  stalled_ = 0;
+  for (; any_stalled(); stalled_ &= stalled_ - 1) queues_[static_cast<int>(first_stalled())].clear();
   advancing_ = false;
 }
 

@@ -104,7 +104,8 @@ void Scheduler::resolve_standstill() {
 
 void* Scheduler::with_shared_states(FunctionRef<void*(StateTable&)> use) {
   const std::lock_guard lock(mutex_);
-  return use(shared_states_);
+  if (!shared_states_) shared_states_ = std::make_unique<StateTable>();
+  return use(*shared_states_);
 }
 
 bool execute(const Launch& launch) {

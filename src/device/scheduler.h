@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <new>
 #include <optional>
 #include <vector>
 
@@ -41,16 +42,17 @@ class Scheduler {
   void resolve_standstill();
 
   const Launch& launch_;
-  std::atomic<uint64_t> next_block_ = 0;
   std::atomic<uint64_t> epoch_ = 0;
   std::atomic<bool> abandoned_ = false;
+  // Those above are read all the time, and these are written.
+  alignas(std::hardware_destructive_interference_size) std::atomic<uint64_t> next_block_ = 0;
 
   std::mutex mutex_;
   std::condition_variable progress_;
   unsigned team_size_ = 0;
   unsigned departed_ = 0;
   std::vector<Worker*> idle_;  // Since the last change of epoch.
-  StateTable shared_states_;
+  std::unique_ptr<StateTable> shared_states_;
 };
 
 }  // namespace belay

@@ -1,34 +1,36 @@
 #include "device/state_table.h"
 
 #include <atomic>
-#include <utility>
+
+#include "support/error.h"
 
 namespace belay {
 
 size_t StateTable::next_slot() {
   static std::atomic<size_t> slots = 0;
-  return slots++;
+  const size_t slot = slots++;
+  if (slot >= kMostTypes)
+    throw Error("a core can keep {} kinds of state, and the library has more", kMostTypes);
+  return slot;
 }
 
 void* StateTable::make(size_t slot, Holder* (*new_holder)()) {
-  if (slot >= slots_.size()) slots_.resize(slot + 1);
-  if (!slots_[slot].holder) slots_[slot].holder.reset(new_holder());
-  // A constructor may ask for other states, which moves the slots.
-  void* const state = slots_[slot].holder->renew();
-  slots_[slot].state = state;
-  return state;
+  if (!holders_[slot]) holders_[slot].reset(new_holder());
+  states_[slot] = holders_[slot]->renew();
+  used_slots_.push_back(slot);
+  return states_[slot];
 }
 
 void StateTable::reset() {
-  for (const Slot& slot : slots_) {
-    if (slot.state != nullptr) slot.holder->renew();
-  }
+  for (const size_t slot : used_slots_) holders_[slot]->renew();
 }
 
 void StateTable::clear() {
-  for (Slot& slot : slots_) {
-    if (std::exchange(slot.state, nullptr) != nullptr) slot.holder->end();
+  for (const size_t slot : used_slots_) {
+    states_[slot] = nullptr;
+    holders_[slot]->end();
   }
+  used_slots_.clear();
 }
 
 }  // namespace belay

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,10 +13,14 @@ class StateTable {
  public:
   template <class State>
   State& get() {
-    const size_t slot = kSlotOf<State>;
-    if (slot < slots_.size() && slots_[slot].state != nullptr) [[likely]]
-      return *static_cast<State*>(slots_[slot].state);
-    return *static_cast<State*>(make(slot, []() -> Holder* { return new HolderOf<State>; }));
+    if (State* state = find<State>()) [[likely]]
+      return *state;
+    return *static_cast<State*>(make(kSlotOf<State>, []() -> Holder* { return new HolderOf<State>; }));
+  }
+  // Null if there has been no use yet.
+  template <class State>
+  State* find() const {
+    return static_cast<State*>(states_[kSlotOf<State>]);
   }
 
   // Makes every object new again, at its old address.
@@ -24,6 +29,8 @@ class StateTable {
   void clear();
 
  private:
+  static constexpr size_t kMostTypes = 96;
+
   struct Holder {
     virtual ~Holder() = default;
     virtual void* renew() = 0;
@@ -38,17 +45,14 @@ class StateTable {
     std::optional<State> state;
   };
 
-  struct Slot {
-    void* state = nullptr;
-    std::unique_ptr<Holder> holder;
-  };
-
   static size_t next_slot();
   template <class State>
   static inline const size_t kSlotOf = next_slot();
-  void* make(size_t slot, Holder* (*new_holder)());
+  __attribute__((cold)) void* make(size_t slot, Holder* (*new_holder)());
 
-  std::vector<Slot> slots_;
+  std::array<void*, kMostTypes> states_{};
+  std::array<std::unique_ptr<Holder>, kMostTypes> holders_;
+  std::vector<size_t> used_slots_;
 };
 
 }  // namespace belay

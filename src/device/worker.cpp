@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 #include <thread>
 
 #include "device/scheduler.h"
@@ -9,25 +10,35 @@
 namespace belay {
 namespace {
 
-// Cores are costly to map and cheap to keep, so they are kept for the life of the process.
+// Cores are costly to map and cheap to keep, so they are kept for the life of the process. A thread gets back
+// those that it used last, which are still in its cache.
 class CoreStore {
  public:
   Core* take(int kind) {
     const std::lock_guard lock(mutex_);
-    if (cores_[kind].empty()) return new Core;
-    Core* core = cores_[kind].back();
-    cores_[kind].pop_back();
+    std::vector<Kept>& kept = kept_[kind];
+    if (kept.empty()) return new Core;
+    const auto own = std::ranges::find(kept | std::views::reverse, std::this_thread::get_id(), &Kept::user);
+    if (own != kept.rend()) std::swap(*own, kept.back());
+    Core* core = kept.back().core;
+    kept.pop_back();
     return core;
   }
 
   void put_back(int kind, const std::vector<Core*>& cores) {
+    if (cores.empty()) return;
     const std::lock_guard lock(mutex_);
-    cores_[kind].insert(cores_[kind].end(), cores.begin(), cores.end());
+    for (Core* core : cores) kept_[kind].push_back({core, std::this_thread::get_id()});
   }
 
  private:
+  struct Kept {
+    Core* core;
+    std::thread::id user;
+  };
+
   std::mutex mutex_;
-  std::vector<Core*> cores_[2];
+  std::vector<Kept> kept_[2];
 };
 
 CoreStore& core_store() {

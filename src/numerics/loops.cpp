@@ -41,7 +41,8 @@ Cursor array_cursor(const LoopBody& body, unsigned source, const void* data) {
 }
 
 struct Cursors {
-  Cursors(const LoopBody& body, const Source (&sources)[3], unsigned lanes_per_element) {
+  __attribute__((always_inline)) Cursors(const LoopBody& body, const Source (&sources)[3],
+                                         unsigned lanes_per_element) {
     for (unsigned i = 0; i < 3 && body.source_bits[i]; ++i) {
       if (sources[i].is_scalar)
         fill_step(scalars[i], sources[i].data, body.source_bits[i] * lanes_per_element);

@@ -19,7 +19,7 @@ void order_pipes() {
 }
 
 TEST(Deferral, NeverChangesWhatARandomProgramComputes) {
-  constexpr uint32_t kUnit = 512, kCount = 8 * kUnit;
+  constexpr uint32_t kUnit = 256, kCount = 16 * kUnit;  // One unit is too small to defer.
   alignas(64) static int32_t memory[2 * kCount];
   for (uint32_t seed = 0; seed < 100; ++seed) {
     std::iota(std::begin(memory), std::end(memory), 0);
@@ -33,7 +33,7 @@ TEST(Deferral, NeverChangesWhatARandomProgramComputes) {
         order_pipes();
         // Often the last result, whole: that is what can be merged.
         const bool follows_on = random() % 2;
-        if (!follows_on) count = kUnit << random() % 3;
+        if (!follows_on) count = kUnit << random() % 4;
         const auto place = [&]() -> uint32_t { return random() % ((kCount - count) / kUnit + 1) * kUnit; };
         const uint32_t from = follows_on ? last : place(), to = last = place();
         const auto kind = random() % 3;

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "device/global_memory.h"
 #include "device/kernel_helpers.h"
 
 namespace belay::testing {
@@ -118,6 +119,19 @@ TEST(Buffers, StaticArraysKeepTheirPlaceAndTakeFromTheRest) {
     EXPECT_EQ(reserve_static_ub("array", &first, 100), place);
     EXPECT_EQ(unreserved_local("array", Space::UB).bytes, TOTAL_UB_SIZE - 160);
   });
+}
+
+TEST(Allocations, TakeAWriteThatEndsInTheirPaddingAndReportIt) {
+  auto* output = reinterpret_cast<int32_t*>(allocate_global(7 * sizeof(int32_t), kBlockBytes, 0));
+  const auto faults = faults_of({}, [&] {
+    const LocalTensor<int32_t> block(TPosition::VECCALC, 0, 8);
+    Duplicate(block, 5, 8);
+    order<HardEvent::V_MTE3>();
+    DataCopy(global(output), block, 8);
+  });
+  EXPECT_TRUE(reports(faults, Rule::OutOfBounds, "4 bytes past the end"));
+  EXPECT_EQ(output[6], 5);
+  free_global(output, Reuse::AtOnce);
 }
 
 TEST(Tensors, ReadAndWriteScalarsOfAnyWidth) {

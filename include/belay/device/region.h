@@ -16,6 +16,7 @@ struct Extent {
   constexpr uint64_t size() const { return end - begin; }
   constexpr bool contains(Extent inner) const { return begin <= inner.begin && inner.end <= end; }
   constexpr bool overlaps(Extent other) const { return begin < other.end && other.begin < end; }
+  constexpr bool operator==(Extent other) const { return begin == other.begin && end == other.end; }
 };
 
 // A piece of local memory that a queue hands out and takes back.

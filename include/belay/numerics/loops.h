@@ -46,6 +46,16 @@ class Loop {
     modes_[0] = mode;
   }
 
+  // Copies stage by stage: wider loads from a Loop that was just made would wait for its stores.
+  void assign(const Loop& other) {
+    stage_count_ = other.stage_count_;
+    lanes_per_element_ = other.lanes_per_element_;
+    for (int stage = 0; stage < kMaxStages && stage < other.stage_count_; ++stage) {
+      bodies_[stage] = other.bodies_[stage];
+      modes_[stage] = other.modes_[stage];
+    }
+  }
+
   // Passes the result through `body`, which has one source.
   Loop& then(const LoopBody* body, LoopMode mode = {}) {
     bodies_[stage_count_] = body;

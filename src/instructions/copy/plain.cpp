@@ -23,11 +23,13 @@ struct CopyRegisters {
   CopyLoops loads, stores;
 };
 
+bool is_once(const CopyLoops& loops) { return loops.inner.count == 1 && loops.outer.count == 1; }
+
 // The bursts of one copy, with the loops of the 950 around them.
 class BurstLayout {
  public:
-  __attribute__((always_inline)) BurstLayout(const Call& call, const Region& dst, const Region& src,
-                                             uint64_t count, int64_t dst_pitch, int64_t src_pitch)
+  BurstLayout(const Call& call, const Region& dst, const Region& src, uint64_t count, int64_t dst_pitch,
+              int64_t src_pitch)
       : count_(count), dst_pitch_(dst_pitch), src_pitch_(src_pitch) {
     if (call.core->chip().arch == Arch::Dav2201) return;
     if (src.space == Space::Global && dst.space == Space::UB)
@@ -36,7 +38,6 @@ class BurstLayout {
       loops_ = call.core->registers<CopyRegisters>().stores;
   }
 
-  bool is_one_burst() const { return count_ == 1 && loops_.inner.count == 1 && loops_.outer.count == 1; }
   // The first `bytes` of each burst.
   Footprint dst(uint64_t bytes) const { return around(bytes, dst_pitch_, &CopyLoops::Loop::dst_stride); }
   Footprint src(uint64_t bytes) const { return around(bytes, src_pitch_, &CopyLoops::Loop::src_stride); }
@@ -55,26 +56,29 @@ class BurstLayout {
   CopyLoops loops_;
 };
 
-__attribute__((noinline)) void transfer_any(const Call& call, Pipe pipe, const Region& dst, const Region& src,
-                                            const BurstLayout& layout, uint64_t bytes,
-                                            unsigned dst_alignment) {
+void transfer(const Call& call, Pipe pipe, const Region& dst, const Region& src, const BurstLayout& layout,
+              uint64_t bytes, unsigned dst_alignment = kBlockBytes) {
   const Operand destination = writes("dst", landing_of(call, dst, src), layout.dst(bytes), dst_alignment);
   if (destination.footprint.length != 0)
     issue_transfer(call, pipe, destination, reads("src", src, layout.src(bytes)));
 }
 
-// Most copies are one plain burst to or from global memory.
-__attribute__((always_inline)) inline void transfer(const Call& call, Pipe pipe, const Region& dst,
-                                                    const Region& src, const BurstLayout& layout,
-                                                    uint64_t bytes, unsigned dst_alignment = kBlockBytes) {
-  const bool is_plain =
-      src.space == Space::Global || (dst.space == Space::Global && !atomic_mode(*call.core).is_on());
-  if (!is_plain || !layout.is_one_burst() || bytes == 0)
-    return transfer_any(call, pipe, dst, src, layout, bytes, dst_alignment);
-  DenseOperands<2> operands;
-  operands.add("dst", Access::Write, dst, bytes, dst_alignment);
-  operands.add("src", Access::Read, src, bytes);
-  issue_copy(call, pipe, operands.data());
+// Most copies are one burst between UB and global memory, with no padding, loop or atomic. Issues
+// such a copy, and returns whether it was one.
+__attribute__((always_inline)) inline bool try_plain_burst(const Call& call, const Region& dst,
+                                                           const Region& src, uint64_t bytes) {
+  Core& core = *call.core;
+  if (bytes == 0 || core.id().kind != CoreKind::Vector) return false;
+  const CopyRegisters* registers = core.changed_registers<CopyRegisters>();
+  if (src.space == Space::Global && dst.space == Space::UB) {
+    if (bytes % kBlockBytes != 0 || (registers && !is_once(registers->loads))) return false;
+    return issue_load(call, dst, src, bytes), true;
+  }
+  const AtomicMode* atomic = core.changed_registers<AtomicMode>();
+  if (src.space != Space::UB || dst.space != Space::Global || (atomic && atomic->is_on()) ||
+      (registers && !is_once(registers->stores)))
+    return false;
+  return issue_store(call, dst, src, bytes), true;
 }
 
 // Without a value the bytes are left undefined.
@@ -153,8 +157,8 @@ bool require_byte_bursts(const Call& call, const Bursts& bursts, bool is_load) {
          require_range(call, "dstStride", bursts.dst_gap, 0, is_load ? UINT16_MAX : kMaxGlobalStride);
 }
 
-void transfer_bytes(const Call& call, const Region& dst, const Region& src, const Bursts& bursts,
-                    const BurstPadding& padding) {
+__attribute__((noinline)) void transfer_bytes(const Call& call, const Region& dst, const Region& src,
+                                              const Bursts& bursts, const BurstPadding& padding) {
   const auto pipe = pipe_between(call, dst, src);
   const bool is_load = src.space == Space::Global;
   if (!pipe || bursts.count == 0 || bursts.length == 0) return;
@@ -170,9 +174,8 @@ void transfer_bytes(const Call& call, const Region& dst, const Region& src, cons
            bursts.length);
 }
 
-}  // namespace
-
-void copy_elements(const Call& call, const Region& dst, const Region& src, uint64_t bytes) {
+__attribute__((noinline)) void transfer_elements(const Call& call, const Region& dst, const Region& src,
+                                                 uint64_t bytes) {
   if (is_table(dst.space)) return load_table(call, dst, src, bytes);
   const auto pipe = pipe_between(call, dst, src);
   if (!pipe) return;
@@ -184,7 +187,15 @@ void copy_elements(const Call& call, const Region& dst, const Region& src, uint6
   transfer(call, *pipe, dst, src, BurstLayout(call, dst, src, 1, 0, 0), whole);
 }
 
+}  // namespace
+
+void copy_elements(const Call& call, const Region& dst, const Region& src, uint64_t bytes) {
+  if (bytes % kBlockBytes != 0 || !try_plain_burst(call, dst, src, bytes))
+    transfer_elements(call, dst, src, bytes);
+}
+
 void copy_blocks(const Call& call, const Region& dst, const Region& src, const Bursts& bursts) {
+  if (bursts.count == 1 && try_plain_burst(call, dst, src, bursts.length * kBlockBytes)) return;
   if (is_table(dst.space)) return load_table(call, dst, ElementType::U8, src, ElementType::U8, bursts);
   const auto pipe = pipe_between(call, dst, src);
   if (!pipe || !require_burst_count(call, bursts.count)) return;
@@ -195,7 +206,10 @@ void copy_blocks(const Call& call, const Region& dst, const Region& src, const B
 
 void copy_bytes(const Call& call, const Region& dst, const Region& src, const Bursts& bursts,
                 const BurstPadding& padding) {
-  if (require_byte_bursts(call, bursts, src.space == Space::Global))
+  if (!require_byte_bursts(call, bursts, src.space == Space::Global)) return;
+  const bool is_bare = bursts.count == 1 && padding.left == 0 && padding.right == 0 &&
+                       (bursts.length & (padding.element_bytes - 1)) == 0;
+  if (!is_bare || !try_plain_burst(call, dst, src, bursts.length))
     transfer_bytes(call, dst, src, bursts, padding);
 }
 

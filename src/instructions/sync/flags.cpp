@@ -22,7 +22,6 @@ struct Flag {
 // The flags from one pipe to another.
 struct Event {
   Flag flags[kEventIds];
-  uint8_t taken_ids = 0;
 };
 
 struct Flags {
@@ -37,8 +36,17 @@ struct Mutexes {
     Pipe holder = Pipe::S;
   };
   Mutex mutexes[kMutexIds];
-  uint32_t taken_ids = 0;
 };
+
+// A bit for each id that the kernel has been given.
+struct TakenIds {
+  uint8_t events[kPipeCount][kPipeCount] = {};
+  uint32_t mutexes = 0;
+};
+
+uint8_t& taken_event_ids(const Call& call, Pipe from, Pipe to) {
+  return call.core->state<TakenIds>().events[static_cast<int>(from)][static_cast<int>(to)];
+}
 
 void report_unconsumed_flags(Core& core, const Flags& flags) {
   for (int from = 0; from < kPipeCount; ++from) {
@@ -146,7 +154,7 @@ void unlock_mutex(const Call& call, Pipe pipe, uint32_t id) {
 }
 
 int8_t free_event_id(const Call& call, Pipe from, Pipe to, bool take) {
-  uint8_t& taken = event_of(*call.core, from, to).taken_ids;
+  uint8_t& taken = taken_event_ids(call, from, to);
   const int id = std::countr_one(taken);
   if (id == kEventIds) {
     abort_launch(call, Rule::Capacity, "all {} ids of {}_{} are taken", kEventIds, name_of(from),
@@ -157,12 +165,11 @@ int8_t free_event_id(const Call& call, Pipe from, Pipe to, bool take) {
 }
 
 void release_event_id(const Call& call, Pipe from, Pipe to, int32_t id) {
-  if (require_range(call, "id", id, 0, kEventIds - 1))
-    event_of(*call.core, from, to).taken_ids &= ~(1U << id);
+  if (require_range(call, "id", id, 0, kEventIds - 1)) taken_event_ids(call, from, to) &= ~(1U << id);
 }
 
 uint8_t take_mutex_id(const Call& call) {
-  uint32_t& taken = call.core->state<Mutexes>().taken_ids;
+  uint32_t& taken = call.core->state<TakenIds>().mutexes;
   const int id = std::countr_one(taken);
   if (id == kUserMutexIds) abort_launch(call, Rule::Capacity, "all {} mutex ids are taken", kUserMutexIds);
   taken |= 1U << id;
@@ -170,16 +177,9 @@ uint8_t take_mutex_id(const Call& call) {
 }
 
 void release_mutex_id(const Call& call, uint32_t id) {
-  if (require_range(call, "id", id, 0, kMutexIds - 1)) call.core->state<Mutexes>().taken_ids &= ~(1U << id);
+  if (require_range(call, "id", id, 0, kMutexIds - 1)) call.core->state<TakenIds>().mutexes &= ~(1U << id);
 }
 
-void release_all_ids(const Call& call) {
-  for (auto& row : call.core->state<Flags>().events) {
-    for (auto& event : row) {
-      if (event) event->taken_ids = 0;
-    }
-  }
-  call.core->state<Mutexes>().taken_ids = 0;
-}
+void release_all_ids(const Call& call) { call.core->state<TakenIds>() = {}; }
 
 }  // namespace belay

@@ -19,20 +19,13 @@ bool has_valid_shift(const Call& call, Op op, const VectorArgument& distance) {
                        bits_of(distance.type));
 }
 
-}  // namespace
-
-void elementwise(const Call& call, Op op, const Coverage& coverage, const VectorArgument& destination,
-                 const VectorArgument& a, const VectorArgument& b, const VectorArgument& c,
-                 Rounding narrowing) {
-  const ElementType type = bits_of(a.type) > bits_of(destination.type) ? a.type : destination.type;
-  const Repeats repeats = resolve(call, coverage, bits_of(type));
-  if (repeats.is_empty() || !has_valid_shift(call, op, b)) return;
-
+// For what takes more than one loop, in `type`.
+__attribute__((noinline)) void issue_formula(const Call& call, Op op, ElementType type,
+                                             const Repeats& repeats, const VectorArgument& destination,
+                                             const VectorArgument& a, const VectorArgument& b,
+                                             const VectorArgument& c, Rounding narrowing) {
   const ControlRegister control = vector_registers(call).control;
   const Overflow overflow = control.arithmetic_overflow(type);
-  if (arity_of(op) < 3 && real_type_of(a.type) == real_type_of(destination.type))
-    return issue_loop(call, repeats, arithmetic_loop(op, type, overflow), destination, a, b);
-
   Lanewise instruction(call, repeats);
   Formula& formula = instruction.formula();
   const auto read = [&](const char* role, const VectorArgument& source) {
@@ -58,6 +51,22 @@ void elementwise(const Call& call, Op op, const Coverage& coverage, const Vector
   }
   formula.convert(result, destination.type, narrowing, control.cast_overflow(destination.type));
   instruction.issue();
+}
+
+}  // namespace
+
+void elementwise(const Call& call, Op op, const Coverage& coverage, const VectorArgument& destination,
+                 const VectorArgument& a, const VectorArgument& b, const VectorArgument& c,
+                 Rounding narrowing) {
+  const ElementType type = bits_of(a.type) > bits_of(destination.type) ? a.type : destination.type;
+  const Repeats repeats = resolve(call, coverage, bits_of(type));
+  if (repeats.is_empty() || !has_valid_shift(call, op, b)) return;
+  const bool is_one_type =
+      a.type == destination.type || real_type_of(a.type) == real_type_of(destination.type);
+  if (arity_of(op) == 3 || !is_one_type)
+    return issue_formula(call, op, type, repeats, destination, a, b, c, narrowing);
+  const Overflow overflow = vector_registers(call).control.arithmetic_overflow(type);
+  issue_loop(call, repeats, arithmetic_loop(op, type, overflow), destination, a, b);
 }
 
 void multiply_long(const Call& call, uint32_t count, const VectorArgument& low, const VectorArgument& high,

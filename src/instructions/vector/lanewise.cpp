@@ -13,63 +13,71 @@ using Kind = VectorArgument::Kind;
 // Between dense operands, a loop that runs forwards then never overwrites what it has yet to read.
 bool trails(Extent written, Extent read) { return written.begin <= read.begin && written.end <= read.end; }
 
+__attribute__((always_inline)) inline Extent extent_of(const VectorArgument& tensor, uint64_t count) {
+  return {tensor.region.data, tensor.region.data + bytes_of(tensor.type, count)};
+}
+
 // Whether the argument is a tensor in UB whose lanes follow each other without gaps.
-bool is_dense(const VectorArgument& tensor, const Repeats& repeats) {
+__attribute__((always_inline)) inline bool is_dense(const VectorArgument& tensor, const Repeats& repeats) {
   if (tensor.kind != Kind::Tensor || tensor.region.space != Space::UB) return false;
   return repeats.is_contiguous ||
          (tensor.strides.block == 1 && (repeats.times == 1 || tensor.strides.repeat * 8 * kBlockBytes ==
                                                                   repeats.lanes * bits_of(tensor.type)));
 }
 
-// Issues the loop with nothing copied for a stalled pipe. False if the general way must be taken.
-bool issue_dense(const Call& call, const Repeats& repeats, const Loop& loop,
-                 const VectorArgument& destination, const VectorArgument* const (&sources)[2],
-                 const char* const (&roles)[2]) {
-  Core& core = *call.core;
-  if (repeats.is_masked || !loop || core.pipes().any_stalled() || !is_dense(destination, repeats))
-    return false;
-  DenseOperands<3> operands;
-  const auto add = [&](const char* role, Access access, const VectorArgument& tensor) {
-    return operands.add(role, access, tensor.region, ceil_div(repeats.count * bits_of(tensor.type), 8U));
-  };
-  const Extent written = add("dst", Access::Write, destination);
-  for (unsigned i = 0; i < 2; ++i) {
-    const VectorArgument& source = *sources[i];
-    if (source.kind == Kind::Absent || source.kind == Kind::Immediate) continue;
-    if (!is_dense(source, repeats)) return false;
-    const Extent read = add(roles[i], Access::Read, source);
-    if (written.overlaps(read) && !trails(written, read)) return false;
-  }
-  const Instruction instruction{call, Pipe::V, repeats.count, operands.data(), operands.size()};
-  if (!core.observe(instruction)) return true;
-  const bool is_deferred =
-      bits_of(destination.type) >= 8 && core.deferred_copies().is_worth_deferring(operands.data()->footprint);
-  is_deferred ? core.deferred_copies().prepare(instruction) : core.prepare(instruction);
+// Whether the loop can run over the source as it lies. Sets `read` if that is a tensor.
+__attribute__((always_inline)) inline bool suits_dense(const VectorArgument& source, const Repeats& repeats,
+                                                       Extent written, Extent& read) {
+  if (source.kind != Kind::Tensor) return source.kind == Kind::Absent || source.kind == Kind::Immediate;
+  read = extent_of(source, repeats.count);
+  return is_dense(source, repeats) && (!written.overlaps(read) || trails(written, read));
+}
 
-  const auto source = [&](unsigned i, unsigned operand) {
-    return sources[i]->kind == Kind::Tensor ? Source(operands.data()[operand].data())
-                                            : scalar(&sources[i]->immediate);
-  };
-  const Source inputs[3] = {source(0, 1), source(1, operands.size() - 1)};
-  if (is_deferred) {
-    core.deferred_copies().defer_loop(loop, repeats.count, written, inputs);
-  } else {
-    loop.run(repeats.count, written.begin, inputs);
-  }
-  return true;
+__attribute__((always_inline)) inline void bind(DeferredCopies& deferred, unsigned index,
+                                                const VectorArgument& source, Extent read, Extent written) {
+  if (source.kind != Kind::Tensor) return deferred.loop().bind_scalar(index, source.immediate);
+  deferred.loop().bind_array(index, deferred.locate(read, written));
+}
+
+__attribute__((noinline)) void issue_any(const Call& call, const Repeats& repeats, const Loop& loop,
+                                         const VectorArgument& destination, const VectorArgument& a,
+                                         const VectorArgument& b) {
+  Lanewise instruction(call, repeats);
+  instruction.write(destination);
+  const Formula::Value x = instruction.read(b.kind == Kind::Tensor ? "src0" : "src", a),
+                       y = instruction.read("src1", b);
+  instruction.formula().apply(loop, destination.type, x, y);
+  instruction.issue();
 }
 
 }  // namespace
 
 void issue_loop(const Call& call, const Repeats& repeats, const Loop& loop, const VectorArgument& destination,
                 const VectorArgument& a, const VectorArgument& b) {
-  const char* const roles[] = {b.kind == Kind::Tensor ? "src0" : "src", "src1"};
-  if (issue_dense(call, repeats, loop, destination, {&a, &b}, roles)) return;
-  Lanewise instruction(call, repeats);
-  instruction.write(destination);
-  const Formula::Value x = instruction.read(roles[0], a), y = instruction.read(roles[1], b);
-  instruction.formula().apply(loop, destination.type, x, y);
-  instruction.issue();
+  Core& core = *call.core;
+  const Extent written = extent_of(destination, repeats.count);
+  Extent read_a, read_b;
+  if (repeats.is_masked || !loop || core.pipes().any_stalled() || !is_dense(destination, repeats) ||
+      !suits_dense(a, repeats, written, read_a) || !suits_dense(b, repeats, written, read_b)) [[unlikely]]
+    return issue_any(call, repeats, loop, destination, a, b);
+
+  DeferredCopies& deferred = core.deferred_copies();
+  deferred.fetch().step();
+  const auto describe = [&]() __attribute__((always_inline)) {
+    DenseInstruction instruction(call, Pipe::V, repeats.count, {destination.region, written.size()});
+    if (a.kind == Kind::Tensor) instruction.add_source({a.region, read_a.size()});
+    if (b.kind == Kind::Tensor) instruction.add_source({b.region, read_b.size()});
+    return instruction;
+  };
+  if (!core.observe(describe)) [[unlikely]]
+    return;
+
+  deferred.start(Pipe::V);
+  deferred.loop().reset(loop, repeats.count);
+  bind(deferred, 0, a, read_a, written);
+  bind(deferred, 1, b, read_b, written);
+  deferred.make_way_in_local(written);
+  deferred.run_loop(written, bits_of(destination.type) >= 8);
 }
 
 int8_t Lanewise::add_operand(const char* role, Access access, const Region& region,
@@ -185,7 +193,8 @@ bool Lanewise::can_be_deferred() const {
   Core& core = *call_.core;
   return work_.is_dense && work_.overlap == Overlap::Harmless && work_.formula.is_single_loop() &&
          work_.operand_of[0] != kNoOperand && work_.streams[0].bits >= 8 &&
-         core.deferred_copies().is_worth_deferring(operands_[0].footprint) && !core.pipes().any_stalled();
+         core.deferred_copies().is_worth_deferring(operands_[0].footprint.length) &&
+         !core.pipes().any_stalled();
 }
 
 void Lanewise::issue(bool uses_every_source) {
@@ -218,7 +227,9 @@ void Lanewise::Work::operator()(Operands operands, DeferredCopies* later) const 
     for (unsigned i = 1; i < stream_count; ++i) inputs[i - 1] = {address(i), streams[i].is_scalar};
     if (!later) return formula(repeats.count, address(0), inputs);
     return formula.with_single_loop(inputs, [&](const Loop& loop, const auto& sources) {
-      later->defer_loop(loop, repeats.count, operands[0].extent(), sources);
+      later->loop().reset(loop, repeats.count);
+      later->loop().bind(sources);
+      later->run_loop(operands[0].extent(), true);
     });
   }
   LaneStream placed[kMaxStreams];

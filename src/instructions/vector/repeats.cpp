@@ -9,8 +9,6 @@
 namespace belay {
 namespace {
 
-constexpr int64_t kMaxCount = INT32_MAX;
-
 unsigned lanes_set(const LaneMask& mask) {
   unsigned count = 0;
   for (const uint64_t word : mask.words) count += std::popcount(word);
@@ -62,31 +60,9 @@ Footprint Repeats::strided_footprint(unsigned bits, Strides strides) const {
                   : footprint.masked(mask, lanes, bits / 8);
 }
 
-Repeats unmasked_repeats(uint64_t count, unsigned widest_bits, bool is_contiguous) {
-  // Widths are powers of two, and every instruction comes this way: shift rather than divide.
-  const int log2_lanes = std::countr_zero(8 * kRepeatBytes) - std::countr_zero(std::max(widest_bits, 8u));
-  const uint32_t lanes = 1u << log2_lanes;
-  const auto ones_if = [](bool holds) { return -uint64_t{holds}; };
-  const LaneMask all = {{~uint64_t{0} >> (64 - std::min(lanes, 64u)), ones_if(lanes > 64),
-                         ones_if(lanes > 128), ones_if(lanes > 128)}};
-  return {count, (count + lanes - 1) >> log2_lanes, lanes, false, is_contiguous, all};
-}
-
-Repeats resolve(const Call& call, const Coverage& coverage, unsigned widest_bits) {
+Repeats resolve_repeat_form(const Call& call, const Coverage& coverage, unsigned widest_bits) {
   const auto nothing = [&] { return unmasked_repeats(0, widest_bits, true); };
-  if (call.core->id().kind == CoreKind::Cube) return nothing();
   VectorRegisters& registers = vector_registers(call);
-
-  if (coverage.form == Coverage::Form::Count) {
-    // The A2 runs a count form in counter mode, and then restores the defaults.
-    if (call.core->chip().arch == Arch::Dav2201) {
-      registers.set_counting(false);
-      registers.mask = kAllLanes;
-    }
-    if (!require_range(call, "count", coverage.count, 0, kMaxCount)) return nothing();
-    return unmasked_repeats(coverage.count, widest_bits, true);
-  }
-
   Repeats repeats = unmasked_repeats(0, widest_bits, false);
   if (coverage.form == Coverage::Form::Mask) {
     if (!require_range(call, "mask", static_cast<int64_t>(coverage.mask.lanes), 0, INT64_MAX))
@@ -95,12 +71,12 @@ Repeats resolve(const Call& call, const Coverage& coverage, unsigned widest_bits
   }
   if (registers.is_counting()) {
     const uint64_t count = registers.mask.words[0];
-    if (!require(call, count <= kMaxCount,
+    if (!require(call, count <= Repeats::kMaxCount,
                  "the mask register holds {:#x}, which in counter mode is the count", count))
       return nothing();
     return unmasked_repeats(count, widest_bits, false);
   }
-  if (!require_range(call, "repeatTime", coverage.count, 0, kMaxCount)) return nothing();
+  if (!require_range(call, "repeatTime", coverage.count, 0, Repeats::kMaxCount)) return nothing();
   repeats.times = coverage.count;
   repeats.count = repeats.times * repeats.lanes;
   apply_mask(repeats, registers.mask);

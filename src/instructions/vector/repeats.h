@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "belay/device/footprint.h"
 #include "belay/instructions/coverage.h"
 #include "instructions/vector/registers.h"
@@ -12,6 +14,7 @@ namespace belay {
 //   if (repeats.is_empty()) return;
 //   issue(call, Pipe::V, repeats.count, {reads("src", src, repeats.footprint(bits_of(type), strides)), ...
 struct Repeats {
+  static constexpr int64_t kMaxCount = INT32_MAX;
   uint64_t count;  // Lanes in all, masked ones included. A count form has this many elements.
   uint64_t times;
   uint32_t lanes;  // In a whole repeat.
@@ -35,10 +38,33 @@ struct Repeats {
 };
 
 // `count` unmasked lanes, in repeats that fit elements of `widest_bits`.
-Repeats unmasked_repeats(uint64_t count, unsigned widest_bits, bool is_contiguous);
+inline Repeats unmasked_repeats(uint64_t count, unsigned widest_bits, bool is_contiguous) {
+  // Widths are powers of two, and every instruction comes this way: shift and look up rather than divide.
+  constexpr uint64_t kOnes = ~uint64_t{0};
+  static constexpr LaneMask kWhole[] = {
+      kAllLanes, {{kOnes, kOnes}}, {{kOnes}}, {{kOnes >> 32}}, {{kOnes >> 48}}};
+  const int log2_bytes = std::countr_zero(std::max(widest_bits / 8, 1U));
+  const int log2_lanes = std::countr_zero(kRepeatBytes) - log2_bytes;
+  const uint32_t lanes = 1U << log2_lanes;
+  return {count, (count + lanes - 1) >> log2_lanes, lanes, false, is_contiguous, kWhole[log2_bytes]};
+}
+
+Repeats resolve_repeat_form(const Call& call, const Coverage& coverage, unsigned widest_bits);
 
 // Applies and updates the mask registers as the card does. The result is empty if there is nothing to do: no
 // lanes, a bad parameter (which is reported), or a cube core, which skips vector instructions.
-Repeats resolve(const Call& call, const Coverage& coverage, unsigned widest_bits);
+__attribute__((always_inline)) inline Repeats resolve(const Call& call, const Coverage& coverage,
+                                                      unsigned widest_bits) {
+  if (call.core->id().kind == CoreKind::Cube) return unmasked_repeats(0, widest_bits, true);
+  if (coverage.form != Coverage::Form::Count) return resolve_repeat_form(call, coverage, widest_bits);
+  // The A2 runs a count form in counter mode, and then restores the defaults.
+  if (call.core->chip().arch == Arch::Dav2201) {
+    VectorRegisters& registers = vector_registers(call);
+    registers.set_counting(false);
+    registers.mask = kAllLanes;
+  }
+  const bool is_valid = require_range(call, "count", coverage.count, 0, Repeats::kMaxCount);
+  return unmasked_repeats(is_valid ? coverage.count : 0, widest_bits, true);
+}
 
 }  // namespace belay
