@@ -20,6 +20,7 @@ set(BELAY_TOOLKIT_LINKS
     include/lib=include/adv_api
     include/ascendc/basic_api/interface=include/basic_api
     pkg_inc=include
+    python/site-packages/bin/msopgen=bin/msopgen
     asc/include=include
     compiler/bin=bin
     compiler/include=include
@@ -85,6 +86,7 @@ function(belay_lay_out_toolkit)
   foreach(script atc msprof)
     configure_file("${PROJECT_SOURCE_DIR}/sdk/bin/${script}" "${BELAY_TOOLKIT_DIR}/bin/${script}" COPYONLY)
   endforeach()
+  configure_file("${PROJECT_SOURCE_DIR}/python/msopgen.py" "${BELAY_TOOLKIT_DIR}/bin/msopgen" COPYONLY)
   file(MAKE_DIRECTORY "${BELAY_TOOLKIT_DIR}/opp/vendors")
 
   file(REAL_PATH "${CMAKE_CXX_COMPILER}" clang)
