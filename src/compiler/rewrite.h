@@ -75,6 +75,7 @@ class Rewriter {
 // The parts of the rewrite that need no knowledge of other files.
 void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& edits);
 void rewrite_local_arrays(const Tokens& file, Edits& edits);
+void resolve_ub_offsets(const Tokens& file, Edits& edits);
 void retype_sequence_packs(const Tokens& file, Edits& edits);
 void pass_loop_indices(const Tokens& file, Edits& edits);
 void remove_execution_spaces(const Tokens& file, Edits& edits);

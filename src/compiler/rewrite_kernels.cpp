@@ -276,6 +276,7 @@ std::optional<std::string> Rewriter::rewrite(const Tokens& file) {
   }
   rewrite_launches(file, options_, edits);
   rewrite_local_arrays(file, edits);
+  resolve_ub_offsets(file, edits);
   remove_execution_spaces(file, edits);
   retype_sequence_packs(file, edits);
   pass_loop_indices(file, edits);

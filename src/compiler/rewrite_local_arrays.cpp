@@ -89,6 +89,15 @@ void call_at_each_use(const Tokens& file, size_t name, Edits& edits) {
   }
 }
 
+// Whether the expression here starts with a number, or with a cast to an address's type of anything but a
+// pointer that the toolkit gave out.
+bool is_plain_offset(const Tokens& file, size_t first, size_t last) {
+  const std::string_view cast =
+      file.text(first) == "(" && file.text(first + 2) == ")" ? file.text(first + 1) : "";
+  if (file[first].kind != TokenKind::Literal && cast != "uintptr_t") return false;
+  return file.spelling(first, last + 1).find("GetPhyAddr") == std::string::npos;
+}
+
 }  // namespace
 
 std::optional<std::string> namespace_opened_by(const Tokens& file, size_t brace) {
@@ -97,6 +106,24 @@ std::optional<std::string> namespace_opened_by(const Tokens& file, size_t brace)
   while (file.text(at) != "namespace" && (file.is_identifier(at) || file.text(at) == "::")) --at;
   if (file.text(at) != "namespace") return std::nullopt;
   return at + 1 == brace ? "" : file.spelling(at + 1, brace) + "::";
+}
+
+// On the card a pointer into UB is an offset, so programs make one from a number: `(__ubuf__ T*)0`, or
+// `reinterpret_cast<__ubuf__ T*>((uintptr_t)offset)`. Instructions take those as they are, but `*p` needs an
+// address.
+void resolve_ub_offsets(const Tokens& file, Edits& edits) {
+  for (size_t at = 0; at < file.end(); ++at) {
+    if (file.text(at) != "__ubuf__" || file.text(at + 2) != "*") continue;
+    const bool is_named_cast = file.text(at - 2) == "reinterpret_cast";
+    if (!is_named_cast && (file.text(at - 1) != "(" || file.text(at + 3) != ")")) continue;
+    const size_t first = at + 4;
+    const bool is_group = file.text(first) == "(";
+    const size_t last = is_group ? file.closing(first) : first;
+    if (last == file.end() || !is_plain_offset(file, first + is_group, last) || !in_function(file, at))
+      continue;
+    edits.insert_before(first, "(get_imm((uint64_t)");
+    edits.insert_after(last, "))");
+  }
 }
 
 void rewrite_local_arrays(const Tokens& file, Edits& edits) {

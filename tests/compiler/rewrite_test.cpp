@@ -65,6 +65,16 @@ TEST(Rewrite, LeavesLookalikesAlone) {
   }
 }
 
+TEST(Rewrite, TurnsOffsetsIntoAddressesInUb) {
+  const auto body = [](const std::string& code) { return rewrite("void f() { " + code + "; }").text; };
+  EXPECT_TRUE(holds(body("p = (__ubuf__ float*)0 + 1"), "*)(get_imm((uint64_t)0)) + 1"));
+  EXPECT_TRUE(holds(body("reinterpret_cast<__ubuf__ T *>((uintptr_t)at * 4)"),
+                    ">(get_imm((uint64_t)((uintptr_t)at * 4)))"));
+  for (const char* pointer :
+       {"(__ubuf__ T*)(p + 1)", "(__ubuf__ T*)((uintptr_t)x.GetPhyAddr())", "(__ubuf__ T*)p"})
+    EXPECT_FALSE(holds(body(pointer), "get_imm")) << pointer;
+}
+
 TEST(Rewrite, RemovesExecutionSpaces) {
   EXPECT_EQ(
       words_of(rewrite("inline [host, aicore] int f(); [aicore] ~A();\n#define DEVICE [aicore]\n").text),
