@@ -37,6 +37,8 @@ int run_in_place_of(const belay::Command& command) {
   arguments.insert(arguments.end(),
                    std::ranges::find_if(command, [](const auto& word) { return word.starts_with('-'); }),
                    command.end());
+  // The project's warnings were tuned to g++.
+  arguments.emplace_back("-Wno-error");
   return belay::run_driver(belay::parse_invocation(arguments));
 }
 
