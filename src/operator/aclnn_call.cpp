@@ -1,10 +1,10 @@
 // Turns the arguments of a generated aclnn function into a call.
 
 #include "belay/operator/aclnn_executor.h"
+#include "belay/operator/aclnn_launch.h"
 #include "operator/aclnn_signature.h"
 #include "operator/combinations.h"
 #include "operator/names.h"
-#include "runtime/context.h"
 
 namespace belay {
 namespace {
@@ -19,17 +19,6 @@ const auto& values_in(const AclnnArgument& argument) {
 template <class T>
 TensorView array_view(const std::vector<T>& values, ge::DataType dtype) {
   return host_view(values.data(), dtype, {static_cast<int64_t>(values.size())});
-}
-
-Attribute attribute_of(const AclnnArgument& argument) {
-  if (argument.kind == Kind::Int) return Attribute(argument.integer);
-  if (argument.kind == Kind::Bool) return Attribute(argument.integer != 0);
-  if (argument.kind == Kind::Float) return Attribute(static_cast<float>(argument.real));
-  if (argument.pointer == nullptr) return {};
-  if (argument.kind == Kind::Ints) return Attribute(values_in<aclIntArray>(argument));
-  if (argument.kind == Kind::Floats) return Attribute(values_in<aclFloatArray>(argument));
-  if (argument.kind == Kind::Bools) return Attribute(values_in<aclBoolArray>(argument));
-  return Attribute(static_cast<const char*>(argument.pointer));
 }
 
 class CallBuilder {
@@ -99,8 +88,6 @@ class CallBuilder {
       if (port.presence == Presence::Dynamic && port.version <= version_) refuse_null(port.name.GetString());
     } else if (argument.kind == Kind::Tensor) {
       tensors.push_back(static_cast<const aclTensor*>(argument.pointer)->view);
-      // Tiling is about to read it, and earlier work may still be writing it.
-      if (port.value_is_needed && has_current_context()) synchronize_device(current_context()->device());
     } else if (argument.kind == Kind::Tensors) {
       for (const aclTensor* tensor : values_in<aclTensorList>(argument)) tensors.push_back(tensor->view);
     } else if (argument.kind == Kind::Scalar) {
@@ -112,8 +99,7 @@ class CallBuilder {
     } else if (argument.kind == Kind::Floats) {
       tensors.push_back(array_view(values_in<aclFloatArray>(argument), ge::DT_FLOAT));
     } else {
-      const std::vector<bool>& bits = values_in<aclBoolArray>(argument);
-      tensors.push_back(array_view(std::vector<uint8_t>(bits.begin(), bits.end()), ge::DT_BOOL));
+      tensors.push_back(array_view(values_in<aclBoolArray>(argument), ge::DT_BOOL));
     }
     side.counts.push_back(tensors.size() - before);
   }
@@ -126,6 +112,20 @@ class CallBuilder {
 };
 
 }  // namespace
+
+Attribute attribute_of(const AclnnArgument& argument) {
+  if (argument.kind == Kind::Int) return Attribute(argument.integer);
+  if (argument.kind == Kind::Bool) return Attribute(argument.integer != 0);
+  if (argument.kind == Kind::Float) return Attribute(static_cast<float>(argument.real));
+  if (argument.pointer == nullptr) return {};
+  if (argument.kind == Kind::Ints) return Attribute(values_in<aclIntArray>(argument));
+  if (argument.kind == Kind::Floats) return Attribute(values_in<aclFloatArray>(argument));
+  if (argument.kind == Kind::Bools) {
+    const std::vector<uint8_t>& bytes = values_in<aclBoolArray>(argument);
+    return Attribute(std::vector<bool>(bytes.begin(), bytes.end()));
+  }
+  return Attribute(static_cast<const char*>(argument.pointer));
+}
 
 aclnnStatus prepare_generated_call(const char* api, const char* type, uint32_t version,
                                    std::initializer_list<AclnnArgument> arguments, uint64_t* workspace_size,

@@ -1,5 +1,6 @@
 #include "belay/operator/data_type.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -41,6 +42,10 @@ ElementType element_type(ge::DataType type) {
   const Row& row = row_of(type);
   if (!row.element) throw Error("there is no arithmetic on {}", row.name);
   return *row.element;
+}
+
+ge::DataType data_type_of(ElementType type) {
+  return static_cast<ge::DataType>(std::ranges::find(kRows, type, &Row::element) - kRows.begin());
 }
 
 const char* kernel_type_name(ge::DataType type) { return row_of(type).kernel_type; }

@@ -42,25 +42,30 @@ void check_shape(const PortDefinition& port, const TensorView& tensor) {
 }
 
 // Copies and fused functions run outside the checker, so their tensors are checked whole.
-void check_memory(const PortDefinition& port, const TensorView& tensor) {
+void check_memory(const char* name, const TensorView& tensor) {
   if (tensor.host_copy || tensor.bytes() == 0) return;
-  int64_t lowest = 0;
-  auto end = static_cast<int64_t>(tensor.bytes());
-  if (!tensor.is_dense()) {
-    const int64_t element = end = (bits_of(tensor.dtype) + 7) / 8;
-    for (size_t axis = 0; axis < tensor.shape.GetDimNum(); ++axis) {
-      (tensor.strides[axis] < 0 ? lowest : end) += (tensor.shape[axis] - 1) * tensor.strides[axis] * element;
-    }
+  if (tensor.is_dense() || tensor.data == nullptr) return check_range(name, tensor.data, tensor.bytes());
+  const int64_t element = (bits_of(tensor.dtype) + 7) / 8;
+  const auto [lowest, highest] = tensor.extent();
+  check_range(name, static_cast<std::byte*>(tensor.data) + lowest * element,
+              (highest - lowest + 1) * element);
+}
+
+void check_fused_memory(const OperatorType* type, const OperatorCall& call) {
+  if (type != nullptr) {
+    return check_tensors(type->target(), call, [](const PortDefinition& port, const TensorView& tensor) {
+      check_memory(port.name.GetString(), tensor);
+    });
   }
-  check_range(port.name.GetString(), tensor.data ? static_cast<std::byte*>(tensor.data) + lowest : nullptr,
-              end - lowest);
+  for (const TensorView& tensor : call.inputs.tensors) check_memory("a copy's source", tensor);
+  for (const TensorView& tensor : call.outputs.tensors) check_memory("a copy's destination", tensor);
 }
 
 int device_of(const OperatorCall& call) {
   for (const TensorView& output : call.outputs.tensors) {
     if (const auto allocation = find_allocation(output.data)) return std::max(allocation->device, 0);
   }
-  return has_current_context() ? current_context()->device() : 0;
+  return current_device_or_first();
 }
 
 Grid grid_of(const TilingChoices& choices) {
@@ -117,11 +122,11 @@ CallPlan plan_call(const OperatorType& type, const OperatorCall& call) {
 
 void run_call(const CallPlan& plan, OperatorCall& call, void* workspace) {
   if (plan.fused) {
-    if (settings().check) check_tensors(plan.type->target(), call, check_memory);
+    if (settings().check) check_fused_memory(plan.type, call);
     plan.fused(call);
   } else if (plan.kernel) {
     check_tensors(plan.kernel->target, call, [](const PortDefinition& port, const TensorView& tensor) {
-      if (!tensor.is_dense() || tensor.data == nullptr) check_memory(port, tensor);
+      if (!tensor.is_dense() || tensor.data == nullptr) check_memory(port.name.GetString(), tensor);
     });
     run_kernel_plan(*plan.kernel, call, workspace, plan.workspace_bytes);
   }

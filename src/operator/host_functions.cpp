@@ -195,14 +195,23 @@ CallNode::CallNode(const Target& target, const OperatorCall& call) {
   describe_side(target.inputs, call.inputs, state.inputs);
   describe_side(target.outputs, call.outputs, state.outputs);
 
-  std::vector<Attribute> attributes = call.attributes;
-  attributes.resize(definition.attributes.size());
-  for (size_t i = 0; i < attributes.size(); ++i) {
-    if (attributes[i].kind() == Attribute::Kind::None) attributes[i] = definition.attributes[i].value;
-  }
   const std::vector<Attribute>& own = definition.functions.private_attributes;
-  attributes.insert(attributes.end(), own.begin(), own.end());
+  const size_t listed = definition.attributes.size();
+  std::vector<Attribute> attributes = call.attributes;
+  attributes.resize(std::max(attributes.size(), listed + own.size()));
+  for (size_t i = 0; i < listed + own.size(); ++i) {
+    if (attributes[i].kind() == Attribute::Kind::None)
+      attributes[i] = i < listed ? definition.attributes[i].value : own[i - listed];
+  }
   state.attributes = gert::RuntimeAttrs(std::move(attributes));
+}
+
+void infer_shapes_alone(const Target& target, OperatorCall& call) {
+  check_counts(target, call);
+  const auto follows = [](const PortDefinition& port) { return port.shape_from.GetLength() != 0; };
+  if (target.definition.functions.infer_shape == nullptr && std::ranges::none_of(target.outputs, follows))
+    throw StatusError(kInferenceFailed, "{} has no function that infers shapes", subject_of(target, call));
+  infer_shapes(target, call);
 }
 
 Tiling run_tiling(Target& target, const OperatorCall& call, const Signature& signature) {

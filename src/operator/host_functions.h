@@ -24,6 +24,9 @@ class CallNode {
   std::deque<std::vector<std::byte>> gathered_;
 };
 
+// For a caller that has chosen the outputs' dtypes.
+void infer_shapes_alone(const Target& target, OperatorCall& call);
+
 struct Tiling {
   TilingChoices choices;
   std::vector<std::byte> data;

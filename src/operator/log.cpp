@@ -36,7 +36,7 @@ void log_message(LogLevel level, LogText source, const char* format, ...) {
 }
 
 void log_arguments(LogLevel level, LogText source, const char* format, va_list arguments) {
-  char text[2048];
+  char text[8192];
   std::vsnprintf(text, sizeof text, format, arguments);
   if (level == LogLevel::Error && capture != nullptr) {
     capture->errors.append("\n  ").append(text);

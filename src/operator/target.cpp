@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "opdev/platform.h"
 #include "operator/names.h"
 #include "operator/packages.h"
 #include "runtime/platform.h"
@@ -53,6 +54,18 @@ void complete_ports(Ports& inputs, Ports& outputs, const OperatorFunctions& func
   }
 }
 
+// The unit is empty if none suits.
+std::pair<std::string, const Chip&> choose_unit(const std::vector<std::string>& units) {
+  const Chip& current = current_chip();
+  auto unit = std::ranges::find_if(units, [&](const std::string& name) {
+    const Chip* chip = chip_of_unit(name);
+    return chip != nullptr && std::string_view(chip->family) == current.family;
+  });
+  if (unit == units.end() && !settings().soc) unit = std::ranges::find_if(units, chip_of_unit);
+  if (unit == units.end()) return {"", current};
+  return {*unit, chip_for(chip_of_unit(*unit)->arch)};
+}
+
 // Never destroyed: streams may still run operators while the process exits.
 struct Known {
   std::mutex mutex;
@@ -89,20 +102,9 @@ Target& OperatorType::target() const {
   const Chip& current = current_chip();
   if (const Chosen* latest = latest_.load(); latest && latest->current == &current) return *latest->target;
 
-  const auto first_unit = [this](const auto& suits) {
-    const auto unit = std::ranges::find_if(units_, [&](const std::string& name) {
-      const Chip* chip = chip_of_unit(name);
-      return chip != nullptr && suits(*chip);
-    });
-    return unit == units_.end() ? std::string() : *unit;
-  };
-  std::string unit =
-      first_unit([&](const Chip& chip) { return std::string_view(chip.family) == current.family; });
-  if (unit.empty() && !settings().soc) unit = first_unit([](const Chip&) { return true; });
-
+  const auto [unit, chip] = choose_unit(units_);
   const std::lock_guard lock(mutex_);
-  latest_ = &chosen_.emplace_back(
-      Chosen{&current, make_target(unit.empty() ? current : chip_for(chip_of_unit(unit)->arch), unit)});
+  latest_ = &chosen_.emplace_back(Chosen{&current, make_target(chip, unit)});
   return *chosen_.back().target;
 }
 
@@ -136,6 +138,10 @@ const Chip* chip_of_unit(const std::string& unit) {
   } catch (const Error&) {
     return nullptr;
   }
+}
+
+const Chip& chip_of_package_at(const void* address) {
+  return choose_unit(bundled_units(package_at(address))).second;
 }
 
 const OperatorType* look_up_operator(const char* type) {

@@ -26,6 +26,13 @@ uint64_t TensorView::bytes() const {
   return std::max<int64_t>(ge::GetSizeInBytes(stored_shape().GetShapeSize(), dtype), 0);
 }
 
+std::pair<int64_t, int64_t> TensorView::extent() const {
+  int64_t lowest = 0, highest = 0;
+  for (size_t axis = 0; axis < shape.GetDimNum(); ++axis)
+    (strides[axis] < 0 ? lowest : highest) += (shape[axis] - 1) * strides[axis];
+  return {lowest, highest};
+}
+
 void TensorView::reshape(const gert::Shape& dense_shape) {
   shape = dense_shape;
   strides.SetDimNum(shape.GetDimNum());

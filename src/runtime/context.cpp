@@ -74,6 +74,8 @@ std::shared_ptr<Context> current_context() {
 
 bool has_current_context() { return current_handle != nullptr || default_handle != nullptr; }
 
+int current_device_or_first() { return has_current_context() ? current_context()->device() : 0; }
+
 void set_current_context(const Context* context) {
   current_handle = context != nullptr ? context->handle() : nullptr;
 }

@@ -34,6 +34,7 @@ int checked_device(int64_t device);
 // The calling thread's context. As on the card, it throws if the thread has chosen none.
 std::shared_ptr<Context> current_context();
 bool has_current_context();
+int current_device_or_first();
 void set_current_context(const Context* context);
 // For frameworks, whose users choose no device: threads without a context get this device's primary one.
 void set_default_device(int device);

@@ -48,3 +48,30 @@ def test_a_source_that_is_left_out_is_named(built: tuple[ctypes.CDLL, str]) -> N
 def test_the_system_log_is_quoted(built: tuple[ctypes.CDLL, str]) -> None:
     with pytest.raises(AclnnError, match=r"\]\n  x is not in NHWC\n  debugging is 0$"):
         shift(built[0], aclnn.FORMAT_ND)
+
+
+def shift_twice(library: ctypes.CDLL, x: aclnn.Array, y: aclnn.Array) -> aclnn.Array:
+    out = Tensor(y, layout=FORMAT_NHWC)
+    aclnn.call(library, "aclnnShiftTwice", Tensor(x, layout=FORMAT_NHWC), out)
+    return out.array
+
+
+def test_a_hand_written_function_is_built_with_what_it_calls(built: tuple[ctypes.CDLL, str]) -> None:
+    x = np.full((1, 1, 1, 1), 5, np.int8)
+    assert shift_twice(built[0], x, np.zeros(x.shape, np.float64)).item() == 2227
+    assert (Path(built[0]._name).parent.parent / "include/aclnnop/aclnn_shift_twice.h").is_file()
+
+
+def test_a_hand_written_functions_errors_are_kept(built: tuple[ctypes.CDLL, str]) -> None:
+    with pytest.raises(
+        AclnnError, match=r"TwiceGetWorkspaceSize: .*\n  x has the shape \[2\], and must have \[3\]"
+    ):
+        shift_twice(built[0], np.zeros(2, np.int8), np.zeros(3, np.int8))
+
+
+def test_a_step_for_the_ai_cpu_is_never_passed_over(
+    built: tuple[ctypes.CDLL, str], capfd: pytest.CaptureFixture[str]
+) -> None:
+    with pytest.raises(AclnnError, match="left out a step"):
+        shift_twice(built[0], np.zeros(2, np.int8), np.zeros(2, np.int8))
+    assert "Shift runs on the AI CPU" in capfd.readouterr().err

@@ -1,63 +1,13 @@
 #pragma once
 
-// What lies behind aclnn's handles, for first phases that are written by hand:
+// For the first phases of Belay's own aclnn functions:
 //
 //   return prepare_executor(__func__, size, executor, [&](aclOpExecutor& steps) {
 //     steps.add(find_operator("Neg"), {{{view_of(x, "x")}}, {{view_of(out, "out")}}});
 //   });
 
-#include "belay/operator/aclnn_call.h"
-#include "belay/operator/executor.h"
 #include "belay/support/function_ref.h"
-
-struct aclTensor {
-  belay::TensorView view;  // Its `blocks` hold the storage shape in every format.
-  void* storage;
-  int64_t offset;
-
-  void move_to(void* address);
-};
-
-struct aclScalar {
-  ge::DataType dtype;
-  alignas(16) unsigned char bytes[16];
-
-  // A tensor of one element. Throws an Error if the value cannot be converted.
-  belay::TensorView as_tensor(ge::DataType as) const;
-};
-
-struct aclIntArray {
-  std::vector<int64_t> values;
-};
-struct aclFloatArray {
-  std::vector<float> values;
-};
-struct aclBoolArray {
-  std::vector<bool> values;
-};
-struct aclTensorList {
-  std::vector<const aclTensor*> values;
-};
-struct aclScalarList {
-  std::vector<const aclScalar*> values;
-};
-
-// Operator calls that run one after another.
-struct aclOpExecutor {
-  struct Step {
-    belay::CallPlan plan;
-    belay::OperatorCall call;
-  };
-
-  void add(const belay::OperatorType& type, belay::OperatorCall call);
-  // Dense device memory that lasts until the steps have run.
-  belay::TensorView temporary(ge::DataType dtype, const gert::Shape& shape);
-
-  std::vector<Step> steps;
-  std::vector<std::shared_ptr<void>> temporaries;
-  uint64_t workspace_bytes = 0;
-  bool is_repeatable = false;
-};
+#include "opdev/op_executor.h"
 
 namespace belay {
 

@@ -22,6 +22,7 @@ struct TensorView {
   // Set if `data` is a copy of values from the host, which it keeps alive.
   std::shared_ptr<void> host_copy;
   const aclTensor* origin = nullptr;  // If it came through aclnn, where later changes of address are made.
+  int64_t bytes_into_origin = 0;      // From the start of that one's storage.
 
   bool is_blocked() const;
   const gert::Shape& stored_shape() const { return is_blocked() ? blocks : shape; }
@@ -29,6 +30,10 @@ struct TensorView {
   bool is_dense() const;
   // What the elements take when they are dense.
   uint64_t bytes() const;
+  // The lowest and the highest element of a plain tensor that has any, counted from the first.
+  std::pair<int64_t, int64_t> extent() const;
+  // The origin's storage has moved.
+  void follow(void* storage) { data = storage ? static_cast<char*>(storage) + bytes_into_origin : nullptr; }
   // Sets the shape, and row-major strides for it.
   void reshape(const gert::Shape& dense_shape);
 };

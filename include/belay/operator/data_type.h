@@ -13,6 +13,7 @@ unsigned bits_of(ge::DataType type);
 
 // Throws an Error if Belay cannot compute with the type.
 ElementType element_type(ge::DataType type);
+ge::DataType data_type_of(ElementType type);
 
 // The C++ type that a kernel knows it by, or "void".
 const char* kernel_type_name(ge::DataType type);

@@ -33,7 +33,7 @@ void infer_outputs(const OperatorType& type, OperatorCall& call);
 
 // How to carry out a call. It serves every call with the same dtypes, shapes, strides and attributes.
 struct CallPlan {
-  const OperatorType* type = nullptr;
+  const OperatorType* type = nullptr;  // Null for a copy that is no operator's.
   FusedFunction fused = nullptr;
   std::shared_ptr<const KernelPlan>
       kernel;  // With neither, the outputs are empty and there is nothing to do.

@@ -29,6 +29,8 @@ enum DataType : uint32_t { BELAY_DATA_TYPES(BELAY_ENUMERATOR) DT_MAX };
 enum Format : uint32_t { BELAY_FORMATS(BELAY_ENUMERATOR) FORMAT_END, FORMAT_MAX = 0xff };
 #undef BELAY_ENUMERATOR
 
+enum UnknowShapeOpType { DEPEND_IN_SHAPE = 1, DEPEND_CONST_VALUE, DEPEND_SHAPE_RANGE, DEPEND_COMPUTE };
+
 enum Placement { kPlacementHost, kPlacementDevice, kPlacementEnd };
 
 // Bytes; for a type narrower than a byte, kDataTypeSizeBitOffset plus its bits; -1 if it has no size.

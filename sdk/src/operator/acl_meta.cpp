@@ -84,17 +84,14 @@ aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t v
     belay::TensorView& view = required(tensor, "tensor").view;
     view.origin = tensor;
     view.dtype = checked_dtype(dataType);
-    view.format = format == ACL_FORMAT_UNDEFINED ? ge::FORMAT_ND : static_cast<ge::Format>(format);
-    assign(view.shape, viewDims, viewDimsNum, "viewDims");
+    tensor->set_formats(format == ACL_FORMAT_UNDEFINED ? ge::FORMAT_ND : static_cast<ge::Format>(format));
+    assign(tensor->original_shape, viewDims, viewDimsNum, "viewDims");
+    tensor->SetViewShape(tensor->original_shape);
     assign(view.blocks, storageDims ? storageDims : viewDims, storageDims ? storageDimsNum : viewDimsNum,
            "storageDims");
-    if (stride != nullptr) {
-      assign(view.strides, stride, viewDimsNum, "stride");
-    } else {
-      view.reshape(view.shape);
-    }
+    if (stride != nullptr) tensor->SetViewStrides({stride, stride + viewDimsNum});
     tensor->offset = offset;
-    tensor->move_to(tensorDataAddr);
+    tensor->SetStorageAddr(tensorDataAddr);
   });
 }
 
@@ -125,10 +122,10 @@ aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size) {
   return create_list<aclBoolArray>(__func__, value, size);
 }
 aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size) {
-  return create_list<aclTensorList>(__func__, value, size);
+  return create_list<aclTensorList>(__func__, const_cast<aclTensor* const*>(value), size);
 }
 aclScalarList* aclCreateScalarList(const aclScalar* const* value, uint64_t size) {
-  return create_list<aclScalarList>(__func__, value, size);
+  return create_list<aclScalarList>(__func__, const_cast<aclScalar* const*>(value), size);
 }
 
 aclnnStatus aclDestroyTensor(const aclTensor* tensor) { return destroy(tensor); }
@@ -166,7 +163,7 @@ aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** addr) {
   return aclnn_status_of(__func__, [&] { required(addr, "addr") = required(tensor, "tensor").storage; });
 }
 aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* addr) {
-  return aclnn_status_of(__func__, [&] { required(tensor, "tensor").move_to(addr); });
+  return aclnn_status_of(__func__, [&] { required(tensor, "tensor").SetStorageAddr(addr); });
 }
 
 aclnnStatus aclGetIntArraySize(const aclIntArray* array, uint64_t* size) {
@@ -192,13 +189,13 @@ aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
 // The tensor itself says which of the executor's is meant, so the indices are not needed.
 aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t, aclTensor* tensor, void* addr) {
   return aclnn_status_of(__func__, [&] {
-    required(tensor, "tensor").move_to(addr);
+    required(tensor, "tensor").SetStorageAddr(addr);
     bool is_used = false;
     for (aclOpExecutor::Step& step : required(executor, "executor").steps) {
       for (belay::CallTensors* side : {&step.call.inputs, &step.call.outputs}) {
         for (belay::TensorView& view : side->tensors) {
           if (view.origin != tensor) continue;
-          view.data = tensor->view.data;
+          view.follow(addr);
           is_used = true;
         }
       }
@@ -216,8 +213,7 @@ aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTen
 aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
                                     aclTensorList* tensors, void* addr) {
   const bool is_there = tensors != nullptr && relativeIndex < tensors->values.size();
-  return aclSetTensorAddr(executor, irIndex,
-                          is_there ? const_cast<aclTensor*>(tensors->values[relativeIndex]) : nullptr, addr);
+  return aclSetTensorAddr(executor, irIndex, is_there ? tensors->values[relativeIndex] : nullptr, addr);
 }
 aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
                                          aclTensorList* tensors, void* addr) {

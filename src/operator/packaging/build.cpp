@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "operator/packages.h"
+#include "operator/packaging/api_library.h"
 #include "operator/packaging/generated_code.h"
 #include "operator/packaging/host_library.h"
 #include "operator/packaging/install.h"
@@ -60,24 +61,6 @@ KernelRules kernel_rules(const BuildRequest& request, const SourceFolder& source
   return rules;
 }
 
-// The aclnn functions and the kernels' sources.
-void build_api_library(Command compiler, std::span<const OperatorDefinition> definitions,
-                       const KernelRules& rules, const fs::path& tree) {
-  std::string code;
-  for (const OperatorDefinition& definition : definitions) {
-    for (const auto& [name, text] : aclnn_files(definition)) {
-      if (name.ends_with(".h")) write_generated(tree / "op_api/include", {{name, text}});
-      if (name.ends_with(".cpp")) code += text;
-    }
-  }
-  const TemporaryFolder scratch;
-  const fs::path source = scratch.path() / "api.cpp", object = scratch.path() / "api.o";
-  write_file(source, code + kernel_bundle_source(rules));
-  append(compiler, {"-I", tree / "op_api/include", "-c", source, "-o", object});
-  run_checked(compiler);
-  link_library({object, "-Wl,-soname,libcust_opapi.so"}, tree / "op_api/lib/libcust_opapi.so");
-}
-
 }  // namespace
 
 BuiltPackage build_package(const BuildRequest& request) {
@@ -88,14 +71,18 @@ BuiltPackage build_package(const BuildRequest& request) {
   const fs::path tree = scratch.path() / "vendors" / checked_vendor_name(vendor_of(request, sources.root()));
   write_generated(tree, {{"version.info", version_info()}});
 
-  const HostCompiler compiler(sources, prefixed("-D", request.macros));
-  build_host_library(compiler, sources.host_sources(), tree / tiling_library_path());
-  const std::vector<OperatorDefinition> definitions = definitions_in(load_package(tree));
-  write_generated(tree / "op_proto/inc", {*prototype_files(definitions).find("op_proto.h")});
-
-  const KernelRules rules = kernel_rules(request, sources, definitions);
-  build_api_library(compiler.clang, definitions, rules, tree);
-  check_package(load_package(tree));
+  const Command macros = prefixed("-D", request.macros);
+  std::vector<OperatorDefinition> definitions;
+  KernelRules rules;
+  if (sources.has_kernels()) {
+    build_host_library(HostCompiler(sources, macros, HostCode::Tiling), sources.host_sources(),
+                       tree / tiling_library_path());
+    definitions = definitions_in(load_package(tree));
+    write_generated(tree / "op_proto/inc", {*prototype_files(definitions).find("op_proto.h")});
+    rules = kernel_rules(request, sources, definitions);
+  }
+  build_api_library(sources, macros, definitions, rules, tree);
+  if (sources.has_kernels()) check_package(load_package(tree));
 
   BuiltPackage built{install_package(tree, request.install_root)};
   for (const KernelRule& file : rules.files) built.units_by_type[file.type].push_back(file.unit);

@@ -49,10 +49,41 @@ fs::path cached_object(const HostCompiler& compiler, const fs::path& source) {
   return folder / "host.o";
 }
 
-struct Compiled {
-  Command objects;
-  std::map<fs::path, std::string> errors;  // Of the sources that gave no object.
-};
+std::string all_messages(const Compiled& compiled) {
+  std::string messages;
+  for (const auto& [source, errors] : compiled.errors) messages += errors;
+  return messages;
+}
+
+std::string_view first_error(std::string_view messages) {
+  const size_t word = messages.find("error: ");
+  if (word != std::string_view::npos) messages.remove_prefix(messages.rfind('\n', word) + 1);
+  return messages.substr(0, messages.find('\n'));
+}
+
+}  // namespace
+
+HostCompiler::HostCompiler(const SourceFolder& sources, const Command& macros, HostCode code)
+    : clang(host_command(parse_invocation(macros).compile)), gcc({"g++", "-g1", "-fpermissive"}) {
+  append(clang, {"-std=gnu++17", "-w"});
+  if (code == HostCode::Tiling) clang.emplace_back("-DOP_TILING_LIB");
+  gcc.insert(gcc.end(), clang.begin() + std::ssize(clang_command()), clang.end());
+  append(clang, {"-gline-tables-only", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
+                 "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw"});
+  Command prelude = kHostPrelude;
+  if (code == HostCode::Aclnn) prelude.emplace_back("opdev/make_op_executor.h");
+  append(clang, precompiled_options(clang, prelude));
+
+  Command search;
+  for (const fs::path& folder : toolkit_host_folders()) append(search, {"-isystem", folder});
+  // Repositories have headers named like the toolkit's, and their own builds prefer the toolkit's.
+  for (const fs::path& folder : sources.host_folders())
+    append(search, {sources.is_shared(folder) ? "-idirafter" : "-I", fs::absolute(folder)});
+  // Their builds download nlohmann/json.hpp, which Belay's own environment has.
+  append(search, {"-idirafter", toolkit_root() / "llvm/include"});
+  append(clang, search);
+  append(gcc, search);
+}
 
 Compiled compile_all(const HostCompiler& compiler, const Paths& sources) {
   Command objects(sources.size()), errors(sources.size());
@@ -81,37 +112,19 @@ Compiled compile_all(const HostCompiler& compiler, const Paths& sources) {
   return compiled;
 }
 
-std::string all_messages(const Compiled& compiled) {
-  std::string messages;
-  for (const auto& [source, errors] : compiled.errors) messages += errors;
-  return messages;
+Command as_archive(Command objects) {
+  objects.insert(objects.begin(), "-Wl,--start-lib");
+  objects.emplace_back("-Wl,--end-lib");
+  return objects;
 }
 
-std::string_view first_error(std::string_view messages) {
-  const size_t word = messages.find("error: ");
-  if (word != std::string_view::npos) messages.remove_prefix(messages.rfind('\n', word) + 1);
-  return messages.substr(0, messages.find('\n'));
+void warn_of_omission(std::string_view part, std::string_view messages) {
+  fmt::print(stderr, "belay: warning: the package is built without {}:\n  {}\n", part, first_error(messages));
 }
 
-}  // namespace
-
-HostCompiler::HostCompiler(const SourceFolder& sources, const Command& macros)
-    : clang(host_command(parse_invocation(macros).compile)), gcc({"g++", "-g1", "-fpermissive"}) {
-  append(clang, {"-std=gnu++17", "-w", "-DOP_TILING_LIB"});
-  gcc.insert(gcc.end(), clang.begin() + std::ssize(clang_command()), clang.end());
-  append(clang, {"-gline-tables-only", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
-                 "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw"});
-  append(clang, precompiled_options(clang, kHostPrelude));
-
-  Command search;
-  for (const fs::path& folder : toolkit_host_folders()) append(search, {"-isystem", folder});
-  // Repositories have headers named like the toolkit's, and their own builds prefer the toolkit's.
-  for (const fs::path& folder : sources.host_folders())
-    append(search, {sources.is_shared(folder) ? "-idirafter" : "-I", fs::absolute(folder)});
-  // Their builds download nlohmann/json.hpp, which Belay's own environment has.
-  append(search, {"-idirafter", toolkit_root() / "llvm/include"});
-  append(clang, search);
-  append(gcc, search);
+void warn_of_omissions(const Compiled& compiled) {
+  for (const auto& [source, errors] : compiled.errors)
+    warn_of_omission(source.string() + ", which does not compile", errors);
 }
 
 void link_library(Command inputs, const fs::path& library) {
@@ -130,22 +143,16 @@ void build_host_library(const HostCompiler& compiler, const HostSources& sources
     append(inputs, related.objects);
     link_library(inputs, library);
   } catch (const ToolFailure&) {
-    // As from an archive, the linker now takes only the objects that are called for.
     Command inputs = own.objects;
-    inputs.emplace_back("-Wl,--start-lib");
-    append(inputs, related.objects);
-    append(inputs, compile_all(compiler, sources.for_other_chips).objects);
-    inputs.emplace_back("-Wl,--end-lib");
+    append(inputs, as_archive(related.objects));
+    append(inputs, as_archive(compile_all(compiler, sources.for_other_chips).objects));
     try {
       link_library(inputs, library);
     } catch (const ToolFailure& failure) {
       throw ToolFailure("{}{}", all_messages(related), failure.what());
     }
   }
-  for (const auto& [source, errors] : related.errors) {
-    fmt::print(stderr, "belay: warning: the package is built without {}, which does not compile:\n  {}\n",
-               source.string(), first_error(errors));
-  }
+  warn_of_omissions(related);
 }
 
 }  // namespace belay

@@ -25,7 +25,7 @@ std::vector<std::string> arch_folders(Arch arch) {
   return {"arch22", "arch32"};
 }
 
-// These hold code for parts of CANN that Belay replaces or does not have.
+// These hold code for other libraries, or for parts of CANN that Belay does not have.
 bool is_other_component(const std::string& name) {
   return name == "op_api" || name == "tests" || name == "fusion_pass" ||
          name.find("aicpu") != std::string::npos || name.find("fallback") != std::string::npos ||
@@ -96,8 +96,9 @@ Paths shared_folders(const fs::path& repository) {
 
 // Hand-written aclnn functions, which some operators keep beside their tiling.
 bool is_operator_api(const HeaderSearch::Included& included) {
-  return included.outside.contains("opdev/op_executor.h") ||
-         included.outside.contains("opdev/make_op_executor.h");
+  return std::ranges::any_of(included.outside, [](const std::string& name) {
+    return name.ends_with("op_executor.h") || name.ends_with("opdev/op_dfx.h");
+  });
 }
 
 // The sources that define what a header of the repository declares.
@@ -118,6 +119,15 @@ Paths sources_for(const fs::path& header, HeaderSearch& search, const Chip* chip
                          [&](const fs::path& file) { return lies_in(file, shared); });
   }
   return sources;
+}
+
+// The same for a header that an aclnn function includes.
+Paths api_sources_for(const fs::path& header, HeaderSearch& search, const Chip* chip) {
+  const fs::path twin = fs::path(header).replace_extension(".cpp"), folder = header.parent_path();
+  if (fs::exists(twin)) return {twin};
+  Paths sources = folder.filename() == "op_api" ? sources_below(folder, chip) : Paths();
+  std::erase_if(sources, [](const fs::path& one) { return one.filename().string().starts_with("aclnn"); });
+  return sources.empty() && operator_part_of(header).empty() ? sources_for(header, search, chip) : sources;
 }
 
 // As what registers a function for one of them does.
@@ -155,9 +165,6 @@ SourceFolder::SourceFolder(const fs::path& folder, const Chip* wanted, const Pat
     : root_(fs::weakly_canonical(folder)),
       repository_(repository_above(root_)),
       usual_folders_(more_includes) {
-  for (const char* part : {"op_host", "op_kernel"}) {
-    if (!fs::is_directory(root_ / part)) throw Error("{} has no folder {}", root_.string(), part);
-  }
   const Paths for_any_chip = sources_below(root_ / "op_host", nullptr);
   chip_ = wanted ? wanted : &named_chip(for_any_chip);
   is_for_one_chip_ = wanted || std::ranges::any_of(for_any_chip, [](const fs::path& source) {
@@ -165,13 +172,22 @@ SourceFolder::SourceFolder(const fs::path& folder, const Chip* wanted, const Pat
                      });
 
   usual_folders_.insert(usual_folders_.end(), {root_ / "op_host", root_ / "op_kernel", root_});
+  // A repository's own copies of aclnn_kernels/ may have more than the toolkit's.
+  for (const fs::path& shared : shared_folders(repository_)) usual_folders_.push_back(shared / "external");
   std::ranges::copy(shared_folders(repository_), std::back_inserter(usual_folders_));
   std::erase_if(usual_folders_, [](const fs::path& one) { return !fs::is_directory(one); });
-  find_host_sources();
+
+  HeaderSearch search(root_, repository_, usual_folders_);
+  find_host_sources(search);
+  find_api_sources(search);
+  host_folders_ = search.folders();
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (!fs::is_directory(root_ / part) && (has_kernels() || api_sources_.own.empty()))
+      throw Error("{} has no folder {}", root_.string(), part);
+  }
 }
 
-void SourceFolder::find_host_sources() {
-  HeaderSearch search(root_, repository_, usual_folders_);
+void SourceFolder::find_host_sources(HeaderSearch& search) {
   Paths pending = sources_below(root_ / "op_host", chip_);
   const std::vector<std::string> types = first_arguments("OP_ADD", pending);
   std::ranges::remove_copy_if(sources_that_tile(types, pending, search, chip_), std::back_inserter(pending),
@@ -181,7 +197,10 @@ void SourceFolder::find_host_sources() {
   for (size_t next = 0; next < pending.size(); ++next) {
     const fs::path source = pending[next];
     const HeaderSearch::Included included = search.follow(source);
-    if (is_operator_api(included)) continue;
+    if (is_operator_api(included)) {
+      if (lies_in(source, root_)) api_sources_.own.push_back(source);
+      continue;
+    }
     const bool is_own = lies_in(source, root_) ? lies_in(source, root_ / "op_host") : mentions(source, types);
     (is_own ? host_sources_.own : host_sources_.related).push_back(source);
     parts.insert(operator_part_of(source));
@@ -199,7 +218,25 @@ void SourceFolder::find_host_sources() {
       host_sources_.for_other_chips.push_back(source);
     }
   }
-  host_folders_ = search.folders();
+}
+
+void SourceFolder::find_api_sources(HeaderSearch& search) {
+  Paths& own = api_sources_.own;
+  for (const fs::path& folder : {root_ / "op_api", root_ / "op_host/op_api"})
+    std::ranges::copy(sources_below(folder, chip_), std::back_inserter(own));
+  Paths pending = own;
+  std::set<fs::path> seen(own.begin(), own.end());
+  for (size_t next = 0; next < pending.size(); ++next) {
+    for (const fs::path& header : search.follow(pending[next]).files) {
+      if (!seen.insert(header).second) continue;
+      if (lies_in(header, root_) && header.filename().string().starts_with("acl"))
+        api_sources_.headers.push_back(header);
+      for (const fs::path& more : api_sources_for(header, search, chip_)) {
+        if (seen.insert(more).second) pending.push_back(more);
+      }
+    }
+  }
+  api_sources_.related.assign(pending.begin() + std::ssize(own), pending.end());
 }
 
 fs::path SourceFolder::kernel_file(const std::string& stem, const std::string& entry,

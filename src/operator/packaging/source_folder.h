@@ -1,6 +1,6 @@
 #pragma once
 
-// Works out, from its layout alone, how to build a folder that has op_host/ and op_kernel/.
+// Works out, from its layout alone, how to build a folder that has op_host/ and op_kernel/, or op_api/.
 
 #include <filesystem>
 #include <vector>
@@ -18,6 +18,13 @@ struct HostSources {
   std::vector<std::filesystem::path> for_other_chips;
 };
 
+// Hand-written aclnn functions.
+struct ApiSources {
+  std::vector<std::filesystem::path> own;
+  std::vector<std::filesystem::path> related;  // Those of other operators, which they may call.
+  std::vector<std::filesystem::path> headers;  // For their callers.
+};
+
 class SourceFolder {
  public:
   // Without a chip, it takes one that the OpDefs name: the default if they name that.
@@ -28,6 +35,9 @@ class SourceFolder {
   // Null if no chip was asked for, and the sources serve all alike.
   const Chip* only_chip() const { return is_for_one_chip_ ? chip_ : nullptr; }
   const HostSources& host_sources() const { return host_sources_; }
+  const ApiSources& api_sources() const { return api_sources_; }
+  // Without any, its aclnn functions only call other operators.
+  bool has_kernels() const { return std::filesystem::is_directory(root_ / "op_kernel"); }
 
   // The file of an operator's kernel. Throws an Error if there is none.
   std::filesystem::path kernel_file(const std::string& stem, const std::string& entry,
@@ -41,7 +51,8 @@ class SourceFolder {
   bool is_shared(const std::filesystem::path& folder) const;
 
  private:
-  void find_host_sources();
+  void find_host_sources(HeaderSearch& search);
+  void find_api_sources(HeaderSearch& search);
 
   std::filesystem::path root_;
   std::filesystem::path repository_;  // Empty if the folder stands alone.
@@ -50,6 +61,7 @@ class SourceFolder {
   std::vector<std::filesystem::path> usual_folders_;
   std::vector<std::filesystem::path> host_folders_;
   HostSources host_sources_;
+  ApiSources api_sources_;
 };
 
 }  // namespace belay

@@ -43,10 +43,12 @@ inline std::string GetOpInfo(belay::LogText source) { return source.text(); }
 #define likely(x) __builtin_expect(!!(x), 1)
 #endif
 
+#ifndef OP_LOGD  // opdev/op_log.h has its own.
 #define OP_LOGD(...) BELAY_LOG(Debug, __VA_ARGS__)
 #define OP_LOGI(...) BELAY_LOG(Info, __VA_ARGS__)
 #define OP_LOGW(...) BELAY_LOG(Warning, __VA_ARGS__)
 #define OP_LOGE(...) BELAY_LOG(Error, __VA_ARGS__)
+#endif
 #define OP_LOGE_WITHOUT_REPORT(...) OP_LOGE(__VA_ARGS__)
 
 // Repositories build their own macros on these.
