@@ -18,8 +18,8 @@ namespace belay {
 class alignas(64) AccessLog {
  public:
   struct Entry {
+    const void* site;  // Apart from `api`: one load of both would wait for the caller's two stores.
     Extent hull;
-    const void* site;
     const char* api;
     Epoch epoch;
     int32_t shape;  // An index into `shapes_`, or one of the constants below.
@@ -35,7 +35,7 @@ class alignas(64) AccessLog {
     if (size_ == limit_) [[unlikely]]
       make_room();
     const int32_t shape = touch.is_dense ? kDense : add_shape(touch);
-    storage_[size_++] = {touch.hull, call.site, call.api, epoch, shape};
+    storage_[size_++] = {call.site, touch.hull, call.api, epoch, shape};
     latest_ = epoch;
     begin_ = std::min(begin_, reinterpret_cast<uintptr_t>(touch.hull.begin));
     end_ = std::max(end_, reinterpret_cast<uintptr_t>(touch.hull.end));

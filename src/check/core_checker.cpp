@@ -216,7 +216,7 @@ bool CoreChecker::pass_plainly(const DenseInstruction& dense) {
   if constexpr (kLoads || kStores) {
     if (!has_peers_) return true;
     const Touch& global = kStores ? to : sources[0];
-    shadow.global_accesses.add_copy(dense.call, kPipe, global.hull, global.effect, global.allocation);
+    shadow.global_accesses.add_copy(dense.call, kPipe, global.hull, global.effect, global.allocation.begin);
     if (kLoads) last_copy_in_ = to.hull;
   }
   return true;

@@ -19,7 +19,7 @@ Extent whole_lines(Extent range) {
 
 Extent reach_of(const Series& series, Extent range) { return series.is_cached ? whole_lines(range) : range; }
 
-Extent hull_of(const Series& series) { return reach_of(series, series.ranges.hull()); }
+Extent whole_reach_of(const Series& series) { return reach_of(series, series.ranges.hull()); }
 
 bool meets(const Series& series, const ByteSet& bytes) {
   bool met = false;
@@ -172,13 +172,13 @@ void CoreRaces::insert(History& history, Published&& fresh, bool may_merge) {
   // Dating the second oldest like the oldest can hide a race, and cannot invent one.
   oldest->series.ranges.add(next->series.ranges);
   oldest->series.last_epoch = oldest->series.first_epoch;
-  oldest->hull = {std::min(oldest->hull.begin, next->hull.begin), std::max(oldest->hull.end, next->hull.end)};
+  oldest->hull = hull_of(oldest->hull, next->hull);
   if (!next->is_indexed) history.unindexed_reads -= !std::exchange(oldest->is_indexed, false);
   *next = std::move(fresh);
 }
 
 CoreRaces::Published CoreRaces::published(const CoreLabel& core, Series&& series) {
-  const Extent hull = hull_of(series);
+  const Extent hull = whole_reach_of(series);
   return {hull, core, series.effect != Effect::Read, std::move(series)};
 }
 
@@ -213,7 +213,7 @@ void CoreRaces::publish_last(const Core& core, std::vector<Series>&& batch) {
 void CoreRaces::admit_last() {
   std::vector<Claim> claims, suspects;
   for (auto& [core, batch] : last_batches_) {
-    for (Series& series : batch) claims.push_back({hull_of(series), &core, &series});
+    for (Series& series : batch) claims.push_back({whole_reach_of(series), &core, &series});
   }
   const auto has_history = [&](const Claim& claim) { return histories_.contains(claim.series->allocation); };
   for_each_cluster(claims, [&](std::span<const Claim> cluster) {

@@ -71,7 +71,7 @@ void Definedness::reset() {
 
 inline bool Definedness::is_surely_defined(const Touch& touch) const {
   if (!touch.is_global) return defined_.contains(touch.hull);
-  return touch.allocation == nullptr || seems_written(touch.hull, touch.is_dense);
+  return touch.allocation.begin == nullptr || seems_written(touch.hull, touch.is_dense);
 }
 
 // Visits each undefined stretch of the operand, with its position in the stream.
@@ -160,7 +160,7 @@ Definedness::Reach Definedness::spread_to(const Touch& touch, uint64_t lanes, co
       if (bytes.size() == 0) continue;
       if (!reach.first.begin) reach.first = hull = bytes;
       reach.only_pads &= is_padding(bytes.begin - stream, bytes.end - stream, length);
-      hull = {std::min(hull.begin, bytes.begin), std::max(hull.end, bytes.end)};
+      hull = hull_of(hull, bytes);
       if (!touch.is_global) exposed_.for_each_gap(bytes, [&](Extent gap) { defined_.remove(gap); });
     }
   });
@@ -192,14 +192,16 @@ void Definedness::report_use(const Call& call, Severity severity, const std::str
 }
 
 // Looking at a tile's ends would wait for memory, so the next tile's are fetched a step ahead.
-inline void Definedness::prefetch_after(Extent global, const std::byte* allocation) {
-  const std::byte*& previous = last_reads_[hash_of(allocation, kReadStreamBits)];
+inline void Definedness::prefetch_after(Extent global, Extent allocation) {
+  const std::byte*& previous = last_reads_[hash_of(allocation.begin, kReadStreamBits)];
   const uintptr_t next = 2 * as_number(global.begin) - as_number(std::exchange(previous, global.begin));
+  // To ask for an address that is not mapped costs a walk through the page tables.
+  if (next - as_number(allocation.begin) >= allocation.size()) return;
   __builtin_prefetch(as_address(next));
   __builtin_prefetch(as_address(next + global.size() - 1));
 }
 
-bool Definedness::is_written(Extent global, const std::byte* allocation) {
+bool Definedness::is_written(Extent global, Extent allocation) {
   prefetch_after(global, allocation);
   return seems_written(global, true);
 }

@@ -35,7 +35,7 @@ class Definedness {
     return tile_at(local).contains(local) || (is_defined(local) && (tile_at(local) = local, true));
   }
   // Whether a dense read of an allocation finds nothing unwritten, as far as follow() would look.
-  bool is_written(Extent global, const std::byte* allocation);
+  bool is_written(Extent global, Extent allocation);
   void check_scalar_read(const Call& call, const Touch& touch, const OperandRules& rules) const;
 
  private:
@@ -59,7 +59,7 @@ class Definedness {
 
   Extent& tile_at(Extent local) { return defined_tiles_[hash_of(local.begin, kTileBits)]; }
   void remember_defined(Extent local);
-  void prefetch_after(Extent global, const std::byte* allocation);
+  void prefetch_after(Extent global, Extent allocation);
   bool is_surely_defined(const Touch& touch) const;
   template <class Visit>
   void for_each_undefined(const Touch& touch, const Visit& visit) const;

@@ -25,29 +25,35 @@ const View& GlobalAccesses::view_of(Pipe pipe) const {
   return views_[std::max(oldest, order_->known_to(pipe).cross_core_waits()) % views_.size()];
 }
 
-__attribute__((noinline)) void GlobalAccesses::open_series(const Call& call, Pipe pipe, Touch touch,
-                                                           bool is_cached, Series::Role role) {
-  const Epoch now = order_->now(pipe);
-  batch_.emplace_back(call.site, call.api, touch.allocation, touch.base(), pipe, touch.effect, is_cached,
-                      after_flag_, role, order_->known_to(pipe).cross_core_waits(), now, now, touch.hull,
-                      RangeList(), view_of(pipe));
-}
-
 __attribute__((always_inline)) inline Series& GlobalAccesses::add(const Call& call, Pipe pipe,
                                                                   const Touch& touch, bool is_cached,
                                                                   Series::Role role) {
   const Epoch now = order_->now(pipe), view_number = order_->known_to(pipe).cross_core_waits();
   auto series = std::ranges::find_if(batch_.rbegin(), batch_.rend(), [&](const Series& s) {
-    return s.site == call.site && s.allocation == touch.allocation && s.effect == touch.effect &&
+    return s.site == call.site && s.allocation == touch.allocation.begin && s.effect == touch.effect &&
            s.pipe == pipe && s.view_number == view_number && s.after_flag == after_flag_;
   });
   if (series == batch_.rend()) [[unlikely]] {
-    open_series(call, pipe, touch, is_cached, role);
+    batch_.push_back({call.site,
+                      call.api,
+                      touch.allocation.begin,
+                      touch.base(),
+                      pipe,
+                      touch.effect,
+                      is_cached,
+                      after_flag_,
+                      role,
+                      view_number,
+                      now,
+                      now,
+                      touch.hull,
+                      {},
+                      view_of(pipe)});
     series = batch_.rbegin();
   }
   series->ranges.add(touch);
-  if (std::exchange(series->last_epoch, now) != now) series->last = touch.hull;
-  series->last = {std::min(series->last.begin, touch.hull.begin), std::max(series->last.end, touch.hull.end)};
+  const bool goes_on = std::exchange(series->last_epoch, now) == now;
+  series->last = goes_on ? hull_of(series->last, touch.hull) : touch.hull;
   series->role = std::max(series->role, role);
   after_flag_ |= role == Series::Role::Flag;
   return *series;
@@ -70,7 +76,7 @@ void GlobalAccesses::add_instruction(const Instruction& instruction, const Touch
 void GlobalAccesses::add_copy(const Call& call, Pipe pipe, Extent bytes, Effect effect,
                               std::byte* allocation) {
   Touch touch(bytes, true, effect);
-  touch.allocation = allocation;
+  touch.allocation.begin = allocation;
   const Series& series = add(call, pipe, touch, false, Series::Role::Data);
   if (effect == Effect::Read) note_copy_in(series, bytes);
 }

@@ -20,7 +20,7 @@ class GlobalAccesses {
   Series& add_scalar(const Call& call, const Touch& touch);
   static void add_next(Series& series, Extent bytes) {
     series.ranges.add(bytes);
-    series.last = {std::min(series.last.begin, bytes.begin), std::max(series.last.end, bytes.end)};
+    series.last = hull_of(series.last, bytes);
   }
 
   size_t series_count() const { return batch_.size(); }
@@ -36,7 +36,7 @@ class GlobalAccesses {
  private:
   void publish();
   Series& add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached, Series::Role role);
-  void open_series(const Call& call, Pipe pipe, Touch touch, bool is_cached, Series::Role role);
+
   void note_copy_in(const Series& series, Extent source) {
     last_copy_ = {series.site, source, size_t(&series - batch_.data())};
   }

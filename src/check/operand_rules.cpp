@@ -113,7 +113,7 @@ bool OperandRules::admit_global(const Call& call, Touch& touch) {
   };
   KnownAllocation& known = allocation_at(operand.region.bounds.begin);
   if (const auto& allocation = known.allocation) {
-    touch.allocation = allocation->extent.begin;
+    touch.allocation = allocation->extent;
     if (allocation->freed) [[unlikely]]
       return out_of_bounds(fmt::format(", in a freed allocation of {} bytes", allocation->extent.size()));
     if (!reach(*allocation, operand.access == Access::Read).contains(touch.hull)) [[unlikely]] {

@@ -36,7 +36,7 @@ class OperandRules {
     if (!touch.is_global) return is_sound_local(region, touch.hull, kBlockBytes);
     const auto& allocation = allocation_at(region.bounds.begin).allocation;
     if (!allocation || allocation->freed) return false;
-    touch.allocation = allocation->extent.begin;
+    touch.allocation = allocation->extent;
     return reach(*allocation, touch.effect == Effect::Read).contains(touch.hull);
   }
 

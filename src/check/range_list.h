@@ -10,17 +10,24 @@ namespace belay {
 // fixed step apart, take no more room than one.
 class RangeList {
  public:
-  void add(Extent range) {
+  __attribute__((always_inline)) void add(Extent range) {
     if (!rows_.empty()) {
       Rows& last = rows_.back();
       if (last.count == 1 && last.begin <= range.begin && range.begin <= last.begin + last.run) {
         last.run = std::max<uint64_t>(last.run, range.end - last.begin);
         return;
       }
+      if (last.count > 1 && range.size() == last.run &&
+          range.begin == last.begin + last.count * last.stride) {
+        ++last.count;
+        return;
+      }
     }
     if (!is_full_) add(Rows{range.begin, range.size(), 0, 1});
   }
-  void add(const Touch& touch) { touch.is_dense ? add(touch.hull) : add_scattered(touch); }
+  __attribute__((always_inline)) void add(const Touch& touch) {
+    touch.is_dense ? add(touch.hull) : add_scattered(touch);
+  }
   void add(const RangeList& other) {
     for (const Rows& rows : other.rows_) add(rows);
   }

@@ -27,20 +27,14 @@ struct Touch {
   bool is_dense;
   bool is_global;
   Effect effect;
-  // Where the global allocation starts; null for memory that the runtime did not allocate.
-  std::byte* allocation;
+  Extent allocation;  // Empty for memory that the runtime did not allocate.
 
   Touch() = default;
   explicit Touch(const Operand& operand) { describe(operand); }
 
   // Of a DenseInstruction. It has no operand, so it is for checks that have nothing to report.
   Touch(Extent bytes, bool is_global, Effect effect)
-      : operand(nullptr),
-        hull(bytes),
-        is_dense(true),
-        is_global(is_global),
-        effect(effect),
-        allocation(nullptr) {}
+      : operand(nullptr), hull(bytes), is_dense(true), is_global(is_global), effect(effect) {}
 
   __attribute__((always_inline)) void describe(const Operand& described) {
     operand = &described;
@@ -49,12 +43,12 @@ struct Touch {
                     : described.extent();
     is_global = described.region.space == Space::Global;
     effect = effect_of(described.access);
-    allocation = nullptr;
+    allocation = {};
   }
 
   Space space() const { return operand->region.space; }
   // The address from which messages count global offsets.
-  std::byte* base() const { return allocation ? allocation : operand->region.bounds.begin; }
+  std::byte* base() const { return allocation.begin ? allocation.begin : operand->region.bounds.begin; }
 
   // Visits each stretch of touched bytes, with its position in the operand's stream.
   template <class Visit>
@@ -66,6 +60,8 @@ struct Touch {
     });
   }
 };
+
+inline Extent hull_of(Extent a, Extent b) { return {std::min(a.begin, b.begin), std::max(a.end, b.end)}; }
 
 inline Extent intersection(Extent a, Extent b) {
   std::byte* const begin = std::max(a.begin, b.begin);
