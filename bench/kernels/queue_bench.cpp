@@ -7,6 +7,7 @@
 #include "runtime/memory.h"
 #include "support/compare.h"
 #include "support/launch.h"
+#include "support/settings.h"
 
 namespace belay::bench {
 namespace {
@@ -86,8 +87,9 @@ void add_by_repeats(Tile c, Tile a, Tile b, uint32_t count) {
 }
 
 void plain_add(const Arrays& arrays) {
-  parallel_for(kCores, [&](uint64_t part) {
-    const uint64_t share = arrays.count / kCores;
+  const unsigned parts = settings().threads;
+  parallel_for(parts, [&](uint64_t part) {
+    const uint64_t share = arrays.count / parts;
     const float* __restrict x = arrays.x + part * share;
     const float* __restrict y = arrays.y + part * share;
     float* __restrict z = arrays.z + part * share;

@@ -64,7 +64,9 @@ void for_each_cluster(std::span<Claim> claims, FunctionRef<void(std::span<const 
 }
 
 bool is_contested(std::span<const Claim> cluster) {
-  return std::ranges::any_of(cluster, [&](const Claim& claim) { return claim.core != cluster[0].core; }) &&
+  return cluster.size() > 1 &&
+         std::ranges::any_of(
+             cluster, [&](const Claim& claim) { return claim.core->index != cluster[0].core->index; }) &&
          std::ranges::any_of(cluster,
                              [](const Claim& claim) { return claim.series->effect != Effect::Read; });
 }
@@ -204,16 +206,23 @@ void CoreRaces::publish(const Core& core, std::vector<Series>& batch, bool is_fi
   fresh.clear();
 }
 
-void CoreRaces::publish_last(const Core& core, std::vector<Series>&& batch) {
+void CoreRaces::publish_last(const Core& core, std::vector<Series>& batch) {
+  constexpr size_t kUsualSeries = 96;
+  thread_local std::pair<uint64_t, std::vector<Published>*> own;
   if (batch.empty()) return;
-  const std::lock_guard lock(mutex_);
-  last_batches_.emplace_back(CoreLabel(core), std::move(batch));
+  if (own.first != serial_) {
+    const std::lock_guard lock(mutex_);
+    own = {serial_, &last_series_.emplace_back()};
+  }
+  own.second->reserve(kUsualSeries);
+  for (Series& series : batch) own.second->push_back(published(CoreLabel(core), std::move(series)));
+  batch.clear();
 }
 
 void CoreRaces::admit_last() {
   std::vector<Claim> claims, suspects;
-  for (auto& [core, batch] : last_batches_) {
-    for (Series& series : batch) claims.push_back({whole_reach_of(series), &core, &series});
+  for (std::vector<Published>& of_thread : last_series_) {
+    for (Published& one : of_thread) claims.push_back({one.hull, &one.core, &one.series});
   }
   const auto has_history = [&](const Claim& claim) { return histories_.contains(claim.series->allocation); };
   for_each_cluster(claims, [&](std::span<const Claim> cluster) {
@@ -226,7 +235,7 @@ void CoreRaces::admit_last() {
   std::vector<Published> fresh;
   for (auto entry = suspects.begin(); entry != suspects.end(); ++entry) {
     fresh.push_back(published(*entry->core, std::move(*entry->series)));
-    if (entry + 1 != suspects.end() && entry[1].core == entry->core) continue;
+    if (entry + 1 != suspects.end() && entry[1].core->index == entry->core->index) continue;
     admit(fresh, false);
     fresh.clear();
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <list>
 #include <map>
 #include <mutex>
 #include <set>
@@ -51,7 +53,7 @@ class CoreRaces {
 
   // The same as the core returns. Nothing can follow these, so they are put by until the launch ends, when
   // their hulls nearly always show at a glance that the cores kept apart.
-  void publish_last(const Core& core, std::vector<Series>&& batch);
+  void publish_last(const Core& core, std::vector<Series>& batch);
 
   // A core read the same flags twice running at `site`, or used a scalar atomic.
   void note_spin(const void* site);
@@ -99,9 +101,12 @@ class CoreRaces {
   static void insert(History& history, Published&& fresh, bool may_merge);
   bool is_flag(const Party& party) const;
 
+  static inline std::atomic<uint64_t> next_serial_ = 1;
+
   ViewExchange views_;
   std::mutex mutex_;
-  std::vector<std::pair<CoreLabel, std::vector<Series>>> last_batches_;
+  const uint64_t serial_ = next_serial_++;
+  std::list<std::vector<Published>> last_series_;  // Each thread has its own, so that they do not contend.
   std::map<const std::byte*, History> histories_;
   // By both cores and both sites. Of several, the one at the lowest address is kept.
   std::map<std::tuple<uint32_t, uint32_t, const void*, const void*, bool, bool>, Race> races_;

@@ -1,18 +1,13 @@
 #include "check/global_accesses.h"
 
 namespace belay {
-namespace {
-
-constexpr size_t kUsualSeries = 4;
-
-}  // namespace
 
 void GlobalAccesses::reset(const Core& core, CoreRaces& races, PipeOrder& order) {
   core_ = &core;
   races_ = &races;
   order_ = &order;
   batch_.clear();
-  batch_.reserve(kUsualSeries);
+
   views_.fill({});
   waits_ = 0;
   has_published_ = has_flushed_cache_ = after_flag_ = used_scalar_atomic_ = false;

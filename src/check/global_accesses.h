@@ -31,7 +31,7 @@ class GlobalAccesses {
 
   void signal(const Sync& sync);
   void wait(const Sync& sync);
-  void finish() { races_->publish_last(*core_, std::move(batch_)); }
+  void finish() { races_->publish_last(*core_, batch_); }
 
  private:
   void publish();

@@ -36,22 +36,22 @@ Fault describe_deadlock(const std::vector<Worker::PausedCore>& paused) {
 
 }  // namespace
 
-void Scheduler::work(unsigned team_size) {
+// Blocks that do not all fit the chip start in order, as a later one may wait for an earlier.
+Scheduler::Scheduler(const Launch& launch, unsigned threads)
+    : launch_(launch),
+      blocks_(launch.grid.blocks, launch.grid.blocks <= launch.block_capacity() ? threads : 1) {}
+
+void Scheduler::work(unsigned team_size, unsigned seat) {
   {
     const std::lock_guard lock(mutex_);
     team_size_ = team_size;
   }
   // Blocks that wait stay on their thread, so each thread leaves the others their share.
   const uint32_t resident = std::min(launch_.grid.blocks, launch_.block_capacity());
-  Worker(*this, ceil_div(resident, team_size)).run();
+  Worker(*this, seat, ceil_div(resident, team_size)).run();
   const std::lock_guard lock(mutex_);
   ++departed_;
   advance_epoch();
-}
-
-std::optional<uint32_t> Scheduler::claim_block() {
-  const uint64_t block = next_block_.fetch_add(1, std::memory_order_relaxed);
-  return block < launch_.grid.blocks ? std::optional<uint32_t>(block) : std::nullopt;
 }
 
 void Scheduler::advance_epoch() {
@@ -109,9 +109,9 @@ void* Scheduler::with_shared_states(FunctionRef<void*(StateTable&)> use) {
 }
 
 bool execute(const Launch& launch) {
-  Scheduler scheduler(launch);
   const unsigned threads = std::min({launch.threads, launch.grid.blocks, launch.block_capacity()});
-  run_as_team(threads, [&](unsigned team_size) { scheduler.work(team_size); });
+  Scheduler scheduler(launch, threads);
+  run_as_team(threads, [&](unsigned team_size, unsigned seat) { scheduler.work(team_size, seat); });
   for (LaunchObserver* observer : launch.observers) observer->on_finish();
   return !scheduler.is_abandoned();
 }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "device/block_shares.h"
 #include "device/launch.h"
 #include "device/state_table.h"
 
@@ -17,13 +18,13 @@ class Worker;
 // What the threads of one launch share: the blocks still to run, and the knowledge of who is stuck.
 class Scheduler {
  public:
-  explicit Scheduler(const Launch& launch) : launch_(launch) {}
+  Scheduler(const Launch& launch, unsigned threads);
 
   // The body of each thread in the launch's team.
-  void work(unsigned team_size);
+  void work(unsigned team_size, unsigned seat);
 
   const Launch& launch() const { return launch_; }
-  std::optional<uint32_t> claim_block();
+  std::optional<uint32_t> claim_block(unsigned seat) { return blocks_.claim(seat); }
 
   // Counts the events that may have ended a wait.
   uint64_t epoch() const { return epoch_; }
@@ -44,10 +45,10 @@ class Scheduler {
   const Launch& launch_;
   std::atomic<uint64_t> epoch_ = 0;
   std::atomic<bool> abandoned_ = false;
-  // Those above are read all the time, and these are written.
-  alignas(std::hardware_destructive_interference_size) std::atomic<uint64_t> next_block_ = 0;
+  BlockShares blocks_;
 
-  std::mutex mutex_;
+  // What lies above is read all the time.
+  alignas(std::hardware_destructive_interference_size) std::mutex mutex_;
   std::condition_variable progress_;
   unsigned team_size_ = 0;
   unsigned departed_ = 0;

@@ -76,7 +76,7 @@ void Worker::run() {
 
 bool Worker::start_block() {
   if (out_of_blocks_ || resident_.size() == max_resident_blocks_) return false;
-  const auto index = scheduler_.claim_block();
+  const auto index = scheduler_.claim_block(seat_);
   out_of_blocks_ = !index;
   if (!index) return false;
   const Launch& launch = scheduler_.launch();

@@ -13,8 +13,8 @@ namespace belay {
 // only then, so kernels that never wait pass one by one through the same warm memory.
 class Worker {
  public:
-  Worker(Scheduler& scheduler, uint32_t max_resident_blocks)
-      : scheduler_(scheduler), max_resident_blocks_(max_resident_blocks) {}
+  Worker(Scheduler& scheduler, unsigned seat, uint32_t max_resident_blocks)
+      : scheduler_(scheduler), seat_(seat), max_resident_blocks_(max_resident_blocks) {}
   ~Worker();
 
   void run();
@@ -35,6 +35,7 @@ class Worker {
   void retire(Block& block);
 
   Scheduler& scheduler_;
+  const unsigned seat_;
   const uint32_t max_resident_blocks_;
   std::list<Block> resident_;
   std::vector<Core*> spare_[2];  // By CoreKind.

@@ -20,7 +20,6 @@ namespace {
 // Each line that a helper must fetch from its caller's cache, one after another, delays its start.
 constexpr size_t kCacheLineBytes = 64;
 
-// The caller has seat 0, and its helpers the next.
 using TeamWork = FunctionRef<void(unsigned team_size, unsigned seat)>;
 
 // A thread that lives as long as the process, and serves one team at a time.
@@ -115,16 +114,6 @@ Pool& pool() {
   return *instance;
 }
 
-void run_seated(unsigned max_threads, TeamWork work) {
-  if (max_threads <= 1) return work(1, 0);
-  const std::vector<Helper*> helpers = pool().hire(max_threads - 1);
-  const unsigned team_size = helpers.size() + 1;
-  for (unsigned seat = 1; seat < team_size; ++seat) helpers[seat - 1]->offer(work, team_size, seat);
-  work(team_size, 0);
-  for (Helper* helper : helpers) helper->dismiss();
-  pool().release(helpers);
-}
-
 // Each thread starts with its seat's index, so that the same data meets the same cache in call after call.
 // What a latecomer has not begun by the end is taken by the others.
 class alignas(kCacheLineBytes) Indices {
@@ -155,12 +144,18 @@ class alignas(kCacheLineBytes) Indices {
 
 }  // namespace
 
-void run_as_team(unsigned max_threads, FunctionRef<void(unsigned)> work) {
-  run_seated(max_threads, [work](unsigned team_size, unsigned) { work(team_size); });
+void run_as_team(unsigned max_threads, TeamWork work) {
+  if (max_threads <= 1) return work(1, 0);
+  const std::vector<Helper*> helpers = pool().hire(max_threads - 1);
+  const unsigned team_size = helpers.size() + 1;
+  for (unsigned seat = 1; seat < team_size; ++seat) helpers[seat - 1]->offer(work, team_size, seat);
+  work(team_size, 0);
+  for (Helper* helper : helpers) helper->dismiss();
+  pool().release(helpers);
 }
 
 void parallel_for(uint64_t count, FunctionRef<void(uint64_t)> work) {
-  if (count != 0) run_seated(std::min<uint64_t>(count, settings().threads), Indices(count, work));
+  if (count != 0) run_as_team(std::min<uint64_t>(count, settings().threads), Indices(count, work));
 }
 
 }  // namespace belay
