@@ -54,10 +54,12 @@ requirements:
 tests:
   - script:
       - belay --version
-      - echo '__global__ void k() {} int main() { k<<<2>>>(); }' > empty.asc
-      - belay run empty.asc
+      - bash examples/demo.sh
+      - belay run --soc ascend950 -X--enable-simt examples/reverse.asc
       - belay new scaled_add
       - belay test scaled_add --soc ascend910b --dtype float32
+    files:
+      source: [examples/]
 
 about:
   summary: Builds, runs and checks Ascend C operators on an ordinary Linux computer

@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,12 @@ STORE = """
 __global__ __vector__ void store(__gm__ int* out) { *out = VALUE; }
 int main() { int* out = start(); store<<<1, 0, nullptr>>>(out); show(out); }
 """
+
+
+def test_simt_example_runs_as_its_comment_says(project):
+    example = Path(__file__).parents[2] / "examples/reverse.asc"
+    words = project.run("belay", "run", "--soc", "ascend950", "-X--enable-simt", example)
+    assert words[1:4] == ["16384", "of", "16384"]
 
 
 def test_launches_are_ordinary_calls(project):
