@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 import torch_npu
 from compare import compare, time_turn
-from kernels import call, in_nibbles, load_kernels
+from launchers import call, in_nibbles, load_kernels
 
 NAMES = {torch.float16: "fp16", torch.bfloat16: "bf16"}
 

@@ -1,7 +1,7 @@
 """Casts, quantisation in groups of 32, and products in the 950's narrow formats.
 
-The baseline is PyTorch where it has the type, and ml_dtypes for four bits, which it does not pack. Neither has
-hifloat8, so that is timed beside e4m3.
+The baseline is PyTorch where it has the type, and ml_dtypes for four bits, which it does not pack. Neither
+has hifloat8, so that is timed beside e4m3.
 """
 
 import ctypes
@@ -14,7 +14,7 @@ import ml_dtypes
 import numpy as np
 import torch
 from compare import compare
-from kernels import call, in_nibbles, load_kernels
+from launchers import call, in_nibbles, load_kernels
 
 GROUP = 32
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from compare import compare
-from kernels import call, load_kernels
+from launchers import call, load_kernels
 
 
 def time_squares(kernels: ctypes.CDLL, side: int) -> None:
