@@ -160,6 +160,66 @@ TEST(Fusion, ReducesAlongAnyAxes) {
   }
 }
 
+// Counts negative elements as zero.
+struct PositiveSum : Vec::ReduceSumOp<int32_t> {
+  template <class Pattern, class Input, class Shape, class Padding>
+  void PadValue(const LocalTensor<int32_t>& tile, Shape& shape, Padding& padding) {
+    ReduceOpTmpl::DoPadding<Reg::RegTraitNumOne, true, Pattern, Input, int32_t>(
+        reinterpret_cast<int32_t*>(tile.GetPhyAddr()), GetPaddingValue<int32_t>(), shape, padding);
+    Maxs(tile, tile, 0, static_cast<int32_t>(shape.value[0] * shape.value[1]));
+  }
+};
+
+TEST(Fusion, ADerivedReductionSeesEveryTileBeforeItIsFolded) {
+  constexpr int64_t kRows = 9001, kColumns = 7;
+  std::vector<int16_t> x(kRows * kColumns);
+  std::ranges::generate(x, std::mt19937(5));
+  std::vector<int32_t> expected(kColumns);
+  for (size_t i = 0; i < x.size(); ++i) expected[i % kColumns] += std::max<int32_t>(x[i], 0);
+  ReduceOpTilingData tiling{};
+  append(tiling.kept, {kColumns, {1}});
+  append(tiling.reduced, {kRows, {kColumns}});
+  using Widened = Bind<Vec::Cast<int32_t, int16_t, kExact>, X<int16_t>>;
+  EXPECT_EQ((reduction_of<Bind<PositiveSum, Widened>>(tiling, x)), expected);
+}
+
+// In ARARA, cores share the axes 0, 2 and 1. A core by itself would loop over 0, and then over 1 and 3.
+constexpr auto kShared = ReduceOpTmpl::GetSchLoopInfo<40, 23, 0>();
+constexpr auto kAlone = ReduceOpTmpl::GetSchLoopInfo<40, 10, 2>();
+
+TEST(Fusion, ATilingKeyNamesTheLoopsOfAReduction) {
+  using namespace ReduceOpTmpl;
+  static_assert(std::is_same_v<__reducePattern::GetPattern<kShared.patternID>::T, __reducePattern::ARARA>);
+  static_assert(__reducePattern::GetPattern<kShared.innerPatternID>::T::TailA && !__reducePattern::AR::TailA);
+  EXPECT_EQ(std::vector(kShared.loopRAxis, kShared.loopRAxis + kShared.loopRCount), std::vector({0, 2, 1}));
+  EXPECT_TRUE(!IsBlockCutA<&kShared>() && IsLoopSpliteAAxis<&kShared>(2) && IsLoopSpliteRAxis<&kShared>(1));
+  EXPECT_TRUE(IsBlockCutA<&kAlone>() && IsLoopSpliteAAxis<&kAlone>(0) && IsLoopSpliteRAxis<&kAlone>(3));
+  const struct {
+    uint64_t stride;
+  } tile[] = {{2}, {3}, {5}, {7}, {11}};
+  EXPECT_EQ((CaculateInnerA<&kShared, true, 5>(tile)), 11);
+  EXPECT_EQ((CaculateInnerA<&kAlone, true, 5>(tile)), 55);
+}
+
+TEST(Fusion, CopyingInAScalarInputReadsItsFirstElementAlone) {
+  using Scalar = Placeholder::In1<half, Placeholder::ScalarAttr<true>>;
+  using Copied = Bind<Vec::Add<half>, X<half>, Bind<Vec::CopyIn<half>, Scalar>>;
+  EXPECT_TRUE((agrees_with_ub<half, Copied>()));
+  EXPECT_TRUE((result_of<half, Copied>(1, [] {}) ==
+               result_of<half, Bind<Vec::Adds<half>, X<half>, Scalar>>(1, [] {})));
+}
+
+template <int nodes>
+struct Chain {
+  using Type = Bind<Vec::Adds<float>, typename Chain<nodes - 1>::Type, MAKE_CONST(float, 1)>;
+};
+template <>
+struct Chain<0> {
+  using Type = X<float>;
+};
+
+TEST(Fusion, ALongGraphTakesMoreOfUb) { EXPECT_TRUE((agrees_with_ub<float, Chain<70>::Type>())); }
+
 TEST(Fusion, ChecksItsTensors) {
   Bytes x = random_elements<float>(1), z(x.size());
   const auto faults = [&](size_t bytes) {

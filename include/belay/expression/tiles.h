@@ -15,8 +15,9 @@ constexpr unsigned kMaxGraphInputs = 12;
 constexpr unsigned kMaxGraphAxes = 8;
 constexpr unsigned kMaxGraphScalars = 8;
 constexpr uint32_t kCopyAxes = 5;  // What one copy can walk.
-// The most UB that a graph takes. The rest is left to its nodes, as temporary space or SIMT's cache.
-constexpr uint32_t kGraphBytes = 64 << 10;
+// The most UB that a graph takes, and that one of over 64 nodes may. The rest is left to its nodes, as
+// temporary space or SIMT's cache.
+constexpr uint32_t kGraphBytes = 64 << 10, kLongGraphBytes = 176 << 10;
 
 // Axes from the innermost out, with each input's stride along them in elements. It may have none.
 struct GraphAxes {

@@ -34,6 +34,15 @@ int64_t set_blocks(gert::TilingContext* context, int64_t tiles) {
   return blocks;
 }
 
+void describe_flat_tiles(Ops::Base::ReduceOpTilingData& tiling, int64_t blocks) {
+  tiling.outSize = tiling.kept.count();
+  tiling.basicBlock = kGraphBytes / 2;
+  tiling.ubFactorA = tiling.basicBlock / sizeof(int64_t);
+  tiling.factorATotalCnt = Ops::Base::CeilDiv(tiling.outSize, tiling.ubFactorA);
+  tiling.factorACntPerCore = Ops::Base::CeilDiv<uint64_t>(tiling.factorATotalCnt, blocks);
+  tiling.coreNum = static_cast<int32_t>(blocks);
+}
+
 }  // namespace
 
 ge::graphStatus BroadcastTiler::DoTiling(int64_t, int64_t, bool) {
@@ -51,7 +60,7 @@ ge::graphStatus BroadcastTiler::DoTiling(int64_t, int64_t, bool) {
 }
 
 ge::graphStatus tile_reduction(gert::TilingContext* context, bool is_fusible,
-                               const Ops::Base::ReduceOpInputParam& input,
+                               const Ops::Base::ReduceOpInputParam& input, Ops::Base::ReduceTilingKey& key,
                                Ops::Base::ReduceOpTilingData* tiling) {
   return status_of(context, [&] {
     const int64_t rank = std::ssize(input.shape);
@@ -67,8 +76,10 @@ ge::graphStatus tile_reduction(gert::TilingContext* context, bool is_fusible,
       append(is_reduced[axis] ? tiling->reduced : tiling->kept, next);
     }
     tiling->meanVar = static_cast<float>(1.0 / static_cast<double>(tiling->reduced.count()));
-    const int64_t results = tiling->kept.count();
-    set_blocks(context, is_fusible ? 1 : std::min(results, results * tiling->reduced.count() / kGraphBytes));
+    const int64_t results = tiling->kept.count(), each = tiling->reduced.count();
+    key.patternID = results * each == 0 ? 0 : each == 1 ? 100 : 11;
+    describe_flat_tiles(
+        *tiling, set_blocks(context, is_fusible ? 1 : std::min(results, results * each / kGraphBytes)));
   });
 }
 

@@ -1,6 +1,7 @@
 // Runs a graph that has one reduction, with elementwise nodes before and after it.
 #pragma once
 
+#include "op_common/atvoss/reduce/reduce_sch_aux_util.h"
 #include "op_common/atvoss/reduce/reduce_tiling_data.h"
 #include "op_common/atvoss/reduce/reduce_tiling_key_decl.h"
 #include "op_common/atvoss/util/scheduler.h"
@@ -15,13 +16,6 @@ constexpr half HALF_MAX_VALUE = FLOAT_MAX_VALUE, HALF_MIN_VALUE = FLOAT_MIN_VALU
 constexpr bfloat16_t BFLOAT16_MAX_VALUE = FLOAT_MAX_VALUE, BFLOAT16_MIN_VALUE = FLOAT_MIN_VALUE;
 constexpr int8_t INT8_MAX_VALUE = INT8_MAX, INT8_MIN_VALUE = INT8_MIN;
 constexpr uint8_t UINT8_MAX_VALUE = UINT8_MAX, UINT8_MIN_VALUE = 0;
-
-namespace __reduceType {
-template <class Stored>
-struct GetPromoteType {
-  using T = std::conditional_t<belay::is_one_of<Stored, half, bfloat16_t>, float, Stored>;
-};
-}  // namespace __reduceType
 
 template <REDUCE_TPL_PARAM, class Dag>
 class ReduceSch : public belay::dag::Scheduler<Dag> {
@@ -69,11 +63,35 @@ class ReduceSch : public belay::dag::Scheduler<Dag> {
                             belay::kCopyAxes - kKeptAxes);
       this->template run<Pass::Load>();
       this->template run<Pass::Compute>();
+      Prepare(rows.count, typename Dag::Items());
       this->template run<Pass::Fold>();
     }
     this->rows_ = nullptr;
     this->template run<Pass::Finish>();
     this->template run<Pass::Store>();
+  }
+
+  // A reduction that derives from one of the toolkit's may change each tile before it is folded.
+  template <class... Item>
+  void Prepare(uint32_t rows, belay::dag::List<Item...>) {
+    (Prepare(rows, Item()), ...);
+  }
+
+  template <belay::dag::Kind kind, class T, uint64_t number>
+  void Prepare(uint32_t, belay::dag::Leaf<kind, T, number>) {}
+
+  template <class Operation, class First, class... Rest>
+  void Prepare(uint32_t rows, belay::dag::Node<Operation, First, Rest...> node) {
+    if constexpr (node.kRole == belay::dag::Role::Reduce && node.kIsCustom) {
+      static_assert(std::is_same_v<decltype(&Operation::Compute), decltype(&Operation::KnownAs::Compute)>,
+                    "Belay's scheduler calls a reduction's own PadValue, but not its own Compute");
+      using T = typename Operation::ResultType;
+      Shape<2> shape{{rows, this->columns_.count}};
+      NoPadding padding;
+      auto tile = this->template value_of<T, First>();
+      Operation().template PadValue<__reducePattern::RA, T>(tile, shape, padding);
+      AscendC::PipeBarrier<PIPE_V>();
+    }
   }
 
   // The last item stores the output.

@@ -1,5 +1,5 @@
-// The card has a kernel for each pattern of kept and reduced axes. Belay has one for all, with parameters of
-// 0.
+// The card has a kernel for each pattern of kept and reduced axes. Belay has one for all, and tells apart
+// only what operators look for: no elements (PatternID 0), nothing to reduce (100), and the rest (11).
 #pragma once
 
 #include "ascendc/host_api/tiling/template_argument.h"
@@ -7,16 +7,16 @@
 #define REDUCE_TPL_PARAM uint32_t PatternID, uint32_t LoopARCount, uint32_t LoopInnerARCount
 #define REDUCE_TPL_VALUE PatternID, LoopARCount, LoopInnerARCount
 
-#define REDUCE_TPL_KEY_DECL()                                        \
-  ASCENDC_TPL_UINT_DECL(PatternID, 1, ASCENDC_TPL_UI_LIST, 0),       \
-      ASCENDC_TPL_UINT_DECL(LoopARCount, 1, ASCENDC_TPL_UI_LIST, 0), \
+#define REDUCE_TPL_KEY_DECL()                                           \
+  ASCENDC_TPL_UINT_DECL(PatternID, 8, ASCENDC_TPL_UI_LIST, 0, 11, 100), \
+      ASCENDC_TPL_UINT_DECL(LoopARCount, 1, ASCENDC_TPL_UI_LIST, 0),    \
       ASCENDC_TPL_UINT_DECL(LoopInnerARCount, 1, ASCENDC_TPL_UI_LIST, 0)
 #define REDUCE_TPL_KEY_DECL_NON_CONTIGUOUS REDUCE_TPL_KEY_DECL
 #define REDUCE_TPL_KEY_DECL_BATCH_INVARIANT REDUCE_TPL_KEY_DECL
 
-#define BELAY_REDUCE_SEL()                                       \
-  ASCENDC_TPL_UINT_SEL(PatternID, ASCENDC_TPL_UI_LIST, 0),       \
-      ASCENDC_TPL_UINT_SEL(LoopARCount, ASCENDC_TPL_UI_LIST, 0), \
+#define BELAY_REDUCE_SEL()                                          \
+  ASCENDC_TPL_UINT_SEL(PatternID, ASCENDC_TPL_UI_LIST, 0, 11, 100), \
+      ASCENDC_TPL_UINT_SEL(LoopARCount, ASCENDC_TPL_UI_LIST, 0),    \
       ASCENDC_TPL_UINT_SEL(LoopInnerARCount, ASCENDC_TPL_UI_LIST, 0)
 #define REDUCE_TPL_KEY_SEL_EMPTY BELAY_REDUCE_SEL
 #define REDUCE_TPL_KEY_SEL_A BELAY_REDUCE_SEL

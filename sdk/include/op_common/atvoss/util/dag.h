@@ -23,6 +23,12 @@ struct Bound<Ops::Base::Vec::Cast<T, T, mode>, Argument> {
   using Type = Argument;
 };
 
+// An input that is marked as a scalar has one element, however it enters.
+template <class T, class Stored, uint64_t index>
+struct Bound<Ops::Base::Vec::CopyIn<T>, Leaf<Kind::ScalarInput, Stored, index>> {
+  using Type = Node<Ops::Base::Vec::Duplicate<T>, Leaf<Kind::ScalarInput, T, index>>;
+};
+
 // Adds to `Seen` whatever `Next` leads to, leaves too: each once, and after all that it needs.
 template <class Seen, class... Next>
 struct Visit {
@@ -84,8 +90,9 @@ struct Graph<List<Item...>> {
 
   static constexpr uint32_t kElementBytes = (element_bytes<Item>() + ...);
   // Of a tile. It fills whole registers in every type, because nodes load and store whole ones.
-  static constexpr uint32_t kRoom = kGraphBytes / kElementBytes / 256 * 256;
-  static_assert(kRoom > 0, "the graph has too many nodes");
+  static constexpr uint32_t kRoom =
+      256 * (kElementBytes < kGraphBytes / 256 ? kGraphBytes / 256 / kElementBytes : 1);
+  static_assert(kRoom * kElementBytes <= kLongGraphBytes, "the graph has too many nodes");
 
   template <class Wanted>
   static constexpr int16_t index_of() {

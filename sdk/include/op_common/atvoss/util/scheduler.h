@@ -161,8 +161,6 @@ class Scheduler {
     } else if constexpr (pass == Pass::Store && role == Role::Store) {
       store(First::kNumber, value_of<T, Rest...>());
     } else if constexpr (pass == Pass::Fold && role == Role::Reduce) {
-      static_assert(std::is_same_v<Operation, Reduction<Operation::kOp, T>>,
-                    "Belay's scheduler does not run reductions that an operator derives from the toolkit's");
       fold_rows("Vec::ReduceOp", Operation::kOp, element_type_of<T>, value_of<T, Self>().region(),
                 value_of<T, First>().region(), rows_->count, columns_.count, rows_->first != 0);
     } else if constexpr (pass == (kIsReduced<Self> ? Pass::Finish : Pass::Compute) && role == Role::Compute) {

@@ -2,6 +2,8 @@
 // takes the result, the sources and the count.
 #pragma once
 
+#include <limits>
+
 #include "belay/expression/graph.h"
 #include "belay/numerics/functions.h"
 #include "op_common/atvoss/util/placeholder.h"
@@ -44,6 +46,24 @@ struct Reduction : Signature<Role::Reduce, T, T> {
   static constexpr Op kOp = op;
   static constexpr GraphStep kStep = GraphStep::Reduce;
   static constexpr uint8_t kCode = static_cast<uint8_t>(op);
+
+  // What leaves a result as it is.
+  template <class U>
+  static U GetPaddingValue() {
+    constexpr float kInfinity = __builtin_inff();
+    if constexpr (op == Op::Add || op == Op::Mul) {
+      return static_cast<U>(op == Op::Mul);
+    } else if constexpr (std::is_integral_v<U>) {
+      return op == Op::Max ? std::numeric_limits<U>::min() : std::numeric_limits<U>::max();
+    } else {
+      return static_cast<U>(op == Op::Max ? -kInfinity : kInfinity);
+    }
+  }
+
+  // What a derived reduction may override.
+  template <class Pattern, class Input, class... Arguments>
+  void PadValue(const Arguments&...) {}
+  void Compute();
 };
 
 #ifdef __NPU_ARCH__
@@ -79,6 +99,13 @@ template <class R, class A, class B, class C>
 using ElemwiseTernaryOP = belay::dag::Compute<R, A, B, C>;
 template <class R, class A, class B, class C, class D>
 using ElemwiseQuaternaryOP = belay::dag::Compute<R, A, B, C, D>;
+// Guess: no known program shows the names for more sources.
+template <class R, class... Sources>
+using ElemwiseQuinaryOP = belay::dag::Compute<R, Sources...>;
+template <class R, class... Sources>
+using Elemwise6OP = belay::dag::Compute<R, Sources...>;
+template <class R, class... Sources>
+using Elemwise7OP = belay::dag::Compute<R, Sources...>;
 
 template <class T>
 using CopyIn = belay::dag::Signature<belay::dag::Role::Load, T, T>;
