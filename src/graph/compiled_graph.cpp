@@ -5,6 +5,7 @@
 
 #include "belay/operator/data_type.h"
 #include "graph/custom_call.h"
+#include "graph/values.h"
 #include "op_common/log/log.h"
 #include "op_common/op_host/util/shape_util.h"
 #include "operator/device_buffer.h"
@@ -20,11 +21,6 @@ constexpr size_t kPrefetchedNodes = 4;
 
 std::string describe(const TensorView& tensor) {
   return name_of(tensor.dtype) + Ops::Base::ToString(tensor.shape);
-}
-
-bool are_alike(const TensorView& a, const TensorView& b) {
-  return a.dtype == b.dtype && a.format == b.format && a.shape == b.shape &&
-         a.stored_shape() == b.stored_shape();
 }
 
 bool is_allowed_by(const TensorView& declared, const TensorView& fed) {
@@ -64,32 +60,26 @@ std::string dot_string(std::string_view text) {
 }  // namespace
 
 struct CompiledGraph::State {
-  // What a node keeps from one run to the next, beside the tensors in its call.
+  // What a node keeps from one run to the next.
   struct Running {
     std::optional<CallPlan> plan;
-    std::vector<std::shared_ptr<void>> owners;    // Of its outputs, while they are alive.
-    std::vector<std::optional<size_t>> in_place;  // For each output, the input that it is.
     bool reads_changing_values = false;
   };
 
   explicit State(GraphDescription description)
-      : schedule(std::move(description)), running(schedule.nodes.size()) {
-    for (size_t at = 0; at < running.size(); ++at) {
-      running[at].owners.resize(schedule.nodes[at].outputs.size());
-      declare_outputs(schedule.nodes[at]);
+      : schedule(std::move(description)),
+        values(schedule),
+        running(schedule.nodes.size()),
+        in_place(schedule.value_count) {
+    for (size_t at = 0; at < running.size(); ++at)
       if (schedule.nodes[at].kind == Kind::Operator) study_ports(schedule.nodes[at], running[at]);
-    }
   }
-
-  TensorView& value(GraphValue at) { return schedule.nodes[at.node].call.outputs.tensors[at.output]; }
-  std::shared_ptr<void>& owner(GraphValue at) { return running[at.node].owners[at.output]; }
 
   static void declare_outputs(ScheduledNode& node) {
     for (size_t i = 0; i < node.outputs.size(); ++i) node.call.outputs.tensors[i] = node.outputs[i].declared;
   }
 
-  void study_ports(const ScheduledNode& node, Running& state) const {
-    state.in_place.resize(node.outputs.size());
+  void study_ports(const ScheduledNode& node, Running& state) {
     const std::vector<PortDefinition>& ports = node.type->target().inputs;
     for (size_t port = 0, input = 0; port < ports.size(); ++port) {
       size_t output =
@@ -98,7 +88,7 @@ struct CompiledGraph::State {
         state.reads_changing_values |=
             ports[port].value_is_needed && schedule.nodes[node.inputs[input].node].kind != Kind::Const;
         if (output < node.outputs.size() && node.outputs[output].port == ports[port].name)
-          state.in_place[output] = input;
+          in_place[node.first_output + output] = input;
       }
     }
   }
@@ -116,39 +106,24 @@ struct CompiledGraph::State {
     }
   }
 
-  // Returns true if the node's inputs differ from the last run's in more than their addresses.
-  bool take_inputs(ScheduledNode& node) {
-    bool changed = false;
-    for (size_t i = 0; i < node.inputs.size(); ++i) {
-      const TensorView& given = value(node.inputs[i]);
-      TensorView& input = node.call.inputs.tensors[i];
-      if (!are_alike(input, given)) {
-        input = given;
-        changed = true;
-      }
-      input.data = given.data;
-      input.host_copy = nullptr;
-    }
-    return changed;
-  }
-
-  void run_operator(ScheduledNode& node, Running& state, bool inputs_changed) {
-    if (inputs_changed || !state.plan || state.reads_changing_values || state.plan->reshapes_outputs) {
+  void run_operator(ScheduledNode& node, Running& state) {
+    const Values::Loan loan(values, node);
+    if (loan.inputs_changed() || !state.plan || state.reads_changing_values || state.plan->reshapes_outputs) {
       state.plan.reset();
       declare_outputs(node);
       infer_outputs(*node.type, node.call);
       state.plan = plan_call(*node.type, node.call);
       ++plans_made;
     }
-    for (size_t i = 0; i < node.outputs.size(); ++i) {
+    const std::span owners = values.owners_of(node);
+    for (size_t i = 0; i < owners.size(); ++i) {
       TensorView& output = node.call.outputs.tensors[i];
-      if (const std::optional<size_t> input = state.in_place[i]) {
+      if (const std::optional<uint32_t> input = in_place[node.first_output + i]) {
         output.data = node.call.inputs.tensors[*input].data;
-        state.owners[i] = owner(node.inputs[*input]);
+        owners[i] = values.owner(node.inputs[*input]);
       } else {
         // A fused function writes every element, and only kernels are checked for those that they miss.
-        state.owners[i] =
-            allocate_for(output, device, state.plan->fused ? Contents::Anything : Contents::Poison);
+        owners[i] = allocate_for(output, device, state.plan->fused ? Contents::Anything : Contents::Poison);
       }
     }
     const uint64_t wanted = state.plan->workspace_bytes;
@@ -159,54 +134,48 @@ struct CompiledGraph::State {
     run_call(*state.plan, node.call, wanted != 0 ? workspace.get() : nullptr);
   }
 
-  void run_custom(ScheduledNode& node, Running& state, void* stream) {
-    execute_custom(node, state.owners, stream);
-    for (size_t i = 0; i < node.outputs.size(); ++i) {
-      for (const GraphValue input : node.inputs) {
-        if (value(input).data == node.call.outputs.tensors[i].data) state.owners[i] = owner(input);
+  void run_custom(ScheduledNode& node, void* stream) {
+    const Values::Loan loan(values, node);
+    const std::span owners = values.owners_of(node);
+    execute_custom(node, owners, stream);
+    for (size_t i = 0; i < owners.size(); ++i) {
+      for (size_t input = 0; input < node.inputs.size(); ++input) {
+        if (node.call.inputs.tensors[input].data == node.call.outputs.tensors[i].data)
+          owners[i] = values.owner(node.inputs[input]);
       }
     }
   }
 
-  // A large graph's own records do not fit the cache, and waiting for them would outweigh a small operator.
+  // A large graph's own records do not fit the nearer caches, and would hold up a small operator.
   void prefetch(size_t at) const {
     if (at >= running.size()) return;
     const ScheduledNode& node = schedule.nodes[at];
     const auto fetch = [](const auto*... places) { (__builtin_prefetch(places), ...); };
-    fetch(node.inputs.data(), node.last_uses.data(), running[at].owners.data(), running[at].in_place.data());
-    for (const CallTensors* side : {&node.call.inputs, &node.call.outputs}) {
-      fetch(side->counts.data());
-      for (const TensorView& tensor : side->tensors)
-        fetch(&tensor, &tensor.shape[1], &tensor.strides[0], &tensor.host_copy);
-    }
+    fetch(node.inputs.data(), node.last_uses.data(), node.call.inputs.counts.data(),
+          node.call.outputs.counts.data());
   }
 
   void run_node(uint32_t at, void* stream) {
     prefetch(at + kPrefetchedNodes);
     ScheduledNode& node = schedule.nodes[at];
-    Running& state = running[at];
-    const bool inputs_changed = take_inputs(node);
-    if (node.kind == Kind::Operator) run_operator(node, state, inputs_changed);
-    if (node.kind == Kind::Custom) run_custom(node, state, stream);
-    if (node.kind == Kind::Const && !state.owners[0])
-      set({at, 0}, device_copy(node.outputs[0].declared, device));
-    for (const GraphValue dead : node.last_uses) owner(dead).reset();
-  }
-
-  void set(GraphValue at, OwnedTensor tensor) {
-    value(at) = std::move(tensor.view);
-    owner(at) = std::move(tensor.owner);
+    if (node.kind == Kind::Operator) run_operator(node, running[at]);
+    if (node.kind == Kind::Custom) run_custom(node, stream);
+    if (node.kind == Kind::Const && !values.owner({at, 0}))
+      values.set({at, 0}, device_copy(node.outputs[0].declared, device));
+    for (const GraphValue dead : node.last_uses) values.owner(dead).reset();
   }
 
   void release_all_but_constants() {
-    for (size_t at = 0; at < running.size(); ++at) {
-      if (schedule.nodes[at].kind != Kind::Const) std::ranges::fill(running[at].owners, nullptr);
+    for (const ScheduledNode& node : schedule.nodes) {
+      if (node.kind != Kind::Const) std::ranges::fill(values.owners_of(node), nullptr);
     }
   }
 
   std::mutex mutex;
   Schedule schedule;
+  Values values;
   std::vector<Running> running;
+  std::vector<std::optional<uint32_t>> in_place;  // For each value, the input of its node that it is.
   int device = 0;
   DeviceBuffer workspace;
   uint64_t workspace_bytes = 0;
@@ -224,19 +193,20 @@ std::vector<TensorView> CompiledGraph::infer(const std::vector<TensorView>& inpu
   if (!inputs.empty()) state.check_inputs(inputs);
   for (size_t i = 0; i < state.schedule.inputs.size(); ++i) {
     const uint32_t data = state.schedule.inputs[i];
-    state.value({data, 0}) = inputs.empty() ? state.schedule.nodes[data].outputs[0].declared : inputs[i];
-    state.value({data, 0}).data = nullptr;
+    TensorView view = inputs.empty() ? state.schedule.nodes[data].outputs[0].declared : inputs[i];
+    view.data = nullptr;
+    state.values.set({data, 0}, {view});
   }
   for (size_t at = 0; at < state.running.size(); ++at) {
     ScheduledNode& node = state.schedule.nodes[at];
     if (node.type == nullptr) continue;
     state.running[at].plan.reset();
-    state.take_inputs(node);
+    const Values::Loan loan(state.values, node);
     State::declare_outputs(node);
     node.kind == Kind::Custom ? infer_custom(node) : infer_outputs(*node.type, node.call);
   }
   std::vector<TensorView> outputs;
-  for (const GraphValue output : state.schedule.outputs) outputs.push_back(state.value(output));
+  for (const GraphValue output : state.schedule.outputs) outputs.push_back(state.values.view(output));
   return outputs;
 }
 
@@ -252,8 +222,8 @@ std::vector<OwnedTensor> CompiledGraph::run(const std::vector<TensorView>& input
   try {
     for (size_t i = 0; i < inputs.size(); ++i) {
       const bool is_usable = inputs[i].is_dense() && find_allocation(inputs[i].data);
-      state.set({state.schedule.inputs[i], 0},
-                is_usable ? OwnedTensor{inputs[i]} : device_copy(inputs[i], state.device));
+      state.values.set({state.schedule.inputs[i], 0},
+                       is_usable ? OwnedTensor{inputs[i]} : device_copy(inputs[i], state.device));
     }
     for (uint32_t at = 0; at < state.running.size(); ++at) state.run_node(at, stream);
   } catch (...) {
@@ -263,9 +233,9 @@ std::vector<OwnedTensor> CompiledGraph::run(const std::vector<TensorView>& input
   for (const GraphValue output : state.schedule.outputs) {
     // The caller may change what it gets, so it gets neither its own input nor a constant, nor one tensor
     // twice.
-    const bool is_fresh = state.owner(output) && state.schedule.nodes[output.node].kind != Kind::Const;
-    outputs.push_back(is_fresh ? OwnedTensor{state.value(output), std::move(state.owner(output))}
-                               : device_copy(state.value(output), state.device));
+    const bool is_fresh = state.values.owner(output) && state.schedule.nodes[output.node].kind != Kind::Const;
+    outputs.push_back(is_fresh ? OwnedTensor{state.values.view(output), std::move(state.values.owner(output))}
+                               : device_copy(state.values.view(output), state.device));
   }
   return outputs;
 }
@@ -275,7 +245,8 @@ void CompiledGraph::write_dot(std::ostream& out) const {
   const std::lock_guard lock(state.mutex);
   const Schedule& schedule = state.schedule;
   const auto write_edge = [&](GraphValue from, const std::string& to) {
-    out << fmt::format("  n{} -> {} [label={}];\n", from.node, to, dot_string(describe(state.value(from))));
+    out << fmt::format("  n{} -> {} [label={}];\n", from.node, to,
+                       dot_string(describe(state.values.view(from))));
   };
   out << fmt::format("digraph {} {{\n  node [shape=box];\n", dot_string(schedule.name.GetString()));
   for (size_t at = 0; at < schedule.nodes.size(); ++at) {

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "graph/custom_registry.h"
 #include "operator/names.h"
@@ -122,7 +123,8 @@ OperatorDefinition definition_like(const GraphNode& node) {
 
 Schedule::Schedule(GraphDescription description) : name(description.name) {
   for (const GraphNode& node : description.nodes) {
-    for (const GraphNode::Input& input : node.inputs) check_value(description, input.from, subject_of(node));
+    const std::string reader = subject_of(node);
+    for (const GraphNode::Input& input : node.inputs) check_value(description, input.from, reader);
   }
   for (const GraphValue output : description.outputs)
     check_value(description, output, "an output of the graph");
@@ -167,8 +169,8 @@ void Schedule::add(GraphNode node, const std::vector<uint32_t>& place_of) {
   }
   for (GraphValue& input : scheduled.inputs) input.node = place_of[input.node];
   scheduled.outputs = std::move(node.outputs);
-  scheduled.call.inputs.tensors.resize(scheduled.inputs.size());
-  scheduled.call.outputs.tensors.resize(scheduled.outputs.size());
+  scheduled.first_input = std::exchange(input_count, input_count + scheduled.inputs.size());
+  scheduled.first_output = std::exchange(value_count, value_count + scheduled.outputs.size());
 }
 
 const OperatorType& Schedule::custom_type(const GraphNode& node) {
@@ -179,14 +181,14 @@ const OperatorType& Schedule::custom_type(const GraphNode& node) {
 }
 
 void Schedule::find_last_uses() {
-  std::vector<std::vector<bool>> is_read_later(nodes.size());
-  for (size_t i = 0; i < nodes.size(); ++i)
-    is_read_later[i].assign(nodes[i].outputs.size(), nodes[i].kind == Kind::Const);
-  for (const GraphValue output : outputs) is_read_later[output.node][output.output] = true;
+  std::vector<bool> is_read_later(value_count);
+  for (const ScheduledNode& node : nodes)
+    if (node.kind == Kind::Const) is_read_later[node.first_output] = true;
+  for (const GraphValue output : outputs) is_read_later[index_of(output)] = true;
   for (auto at = static_cast<uint32_t>(nodes.size()); at-- > 0;) {
     const auto note = [&](GraphValue value) {
-      if (!is_read_later[value.node][value.output]) nodes[at].last_uses.push_back(value);
-      is_read_later[value.node][value.output] = true;
+      if (!is_read_later[index_of(value)]) nodes[at].last_uses.push_back(value);
+      is_read_later[index_of(value)] = true;
     };
     for (uint32_t output = 0; output < nodes[at].outputs.size(); ++output) note({at, output});
     std::ranges::for_each(nodes[at].inputs, note);

@@ -22,7 +22,9 @@ struct ScheduledNode {
   // In the order of the definition's ports. Values count nodes in the schedule.
   std::vector<GraphValue> inputs;
   std::vector<GraphNode::Output> outputs;
-  // Its ports' counts and its attributes are filled in, and its tensors are not.
+  // Of all nodes' inputs, and of all their outputs, how many come before its own.
+  uint32_t first_input = 0, first_output = 0;
+  // Its ports' counts and its attributes. It has tensors only while it runs.
   OperatorCall call;
   // Values that no later node reads, and that are not outputs of the graph.
   std::vector<GraphValue> last_uses;
@@ -31,7 +33,10 @@ struct ScheduledNode {
 struct Schedule {
   explicit Schedule(GraphDescription description);
 
+  size_t index_of(GraphValue value) const { return nodes[value.node].first_output + value.output; }
+
   ge::AscendString name;
+  uint32_t input_count = 0, value_count = 0;  // Over all nodes.
   std::vector<ScheduledNode> nodes;
   std::vector<uint32_t> inputs;
   std::vector<GraphValue> outputs;
