@@ -1,6 +1,7 @@
 #include "expression/evaluate.h"
 
 #include <algorithm>
+#include <atomic>
 #include <vector>
 
 #include "belay/support/arithmetic.h"
@@ -25,7 +26,7 @@ class Walk {
     thread_local Scratch scratch;
     std::byte* memory = scratch.get(bytes * (program.buffer_count() + tiling.buffer_count));
     for (size_t i = 0; i < layout.operands; ++i) {
-      slots_[i] = {memory, row_step(i), tiling.access[i] == Access::Scalar};
+      slots_[i] = {memory, row_step(i), tiling.access[i] == Access::Scalar, layout.axes[0].steps[i]};
       contents_[i] = {};
       if (Tiling::needs_buffer(tiling.access[i])) memory += bytes;
     }
@@ -79,6 +80,7 @@ class Walk {
     for (int64_t axis = 0, step = bytes; axis <= int64_t(tiling_.split); step *= extents_[axis++])
       copy.along(extents_[axis], step, layout_.axes[axis].steps[operand], is_output);
     if (pitch != 0) copy.along(rows, pitch, row_step(operand), is_output);
+    copy.fetching_ahead(tiling_.fetches_ahead);
     slots_[operand].pitch = pitch;
     is_output ? copy.run(starts_[operand], slots_[operand].data)
               : copy.run(slots_[operand].data, starts_[operand]);
@@ -107,7 +109,8 @@ class Walk {
         transfer(i, length, rows);
       }
     }
-    program_.run(slots_, rows, length);
+    tiling_.is_strided ? program_.run_strided(slots_, rows, length, tiling_.fetches_ahead)
+                       : program_.run(slots_, rows, length);
     for (size_t i = 0; i < layout_.outputs; ++i) {
       if (tiling_.access[i] == Access::Buffered) transfer(i, length, rows);
       if (tiling_.access[i] == Access::Streamed) stream(i, rows);
@@ -125,6 +128,19 @@ class Walk {
   Rows slots_[Program::kMaxSlots];
   StreamWriter writers_[Layout::kMaxOperands];
 };
+
+// Each thread does its own share first, so that the same data meets the same cache in call after call. Then
+// it helps with the others', since a thread may be slowed by whatever shares its core.
+void share_out(int64_t shares, int64_t stints, FunctionRef<void(int64_t)> work) {
+  std::vector<std::atomic<int64_t>> taken(shares);
+  parallel_for(shares, [&](int64_t own) {
+    for (int64_t i = 0; i < shares; ++i) {
+      const int64_t share = (own + i) % shares;
+      for (int64_t stint = taken[share]++; stint < stints; stint = taken[share]++)
+        work(share * stints + stint);
+    }
+  });
+}
 
 // Evaluates with a copy in place of an input that an output overlaps.
 void evaluate_with_copy(const Program& program, std::span<const Array> operands, size_t input) {
@@ -144,11 +160,12 @@ void evaluate(const Program& program, std::span<const Array> operands) {
       if (layout.clobbers(output, input)) return evaluate_with_copy(program, operands, input);
 
   const Tiling tiling(layout, program);
-  const auto walk = [&](int64_t share) {
-    Walk(program, layout, tiling).run(tiling.first_tile(share), tiling.first_tile(share + 1));
-    if (tiling.access[0] == Access::Streamed) finish_streaming();
+  const auto walk = [&](int64_t stint) {
+    Walk(program, layout, tiling).run(tiling.first_tile(stint), tiling.first_tile(stint + 1));
+    if (std::count(tiling.access, tiling.access + layout.outputs, Access::Streamed) != 0) finish_streaming();
   };
-  tiling.shares == 1 ? walk(0) : parallel_for(tiling.shares, walk);
+  if (tiling.shares == 1) return walk(0);
+  tiling.stints == 1 ? parallel_for(tiling.shares, walk) : share_out(tiling.shares, tiling.stints, walk);
 }
 
 }  // namespace belay

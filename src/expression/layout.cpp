@@ -88,8 +88,18 @@ bool Layout::clobbers(size_t output, size_t input) const {
          !std::ranges::all_of(all, in_step);
 }
 
+int64_t Layout::bytes_each(size_t operand) const {
+  constexpr int64_t kLineBytes = 64;
+  int64_t least = 0;
+  for (const Axis& axis : std::span(axes, rank)) {
+    const int64_t step = std::abs(axis.steps[operand]);
+    if (step != 0 && (least == 0 || step < least)) least = step;
+  }
+  return std::clamp(least, element_bytes[operand], kLineBytes);
+}
+
 int64_t Layout::bytes(size_t operand) const {
-  int64_t total = element_bytes[operand];
+  int64_t total = bytes_each(operand);
   for (const Axis& axis : std::span(axes, rank)) total *= axis.steps[operand] != 0 ? axis.length : 1;
   return total;
 }

@@ -26,7 +26,8 @@ struct Layout {
 
   // Whether writing an output might change an element of the input that has yet to be read.
   bool clobbers(size_t output, size_t input) const;
-  // What the operand's distinct elements take.
+  // What the caches must fetch for one of the operand's elements, gaps included, and for all distinct ones.
+  int64_t bytes_each(size_t operand) const;
   int64_t bytes(size_t operand) const;
 
   size_t operands, outputs;

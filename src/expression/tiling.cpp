@@ -24,10 +24,14 @@ constexpr int64_t kShortestStreamedRowBytes = 1 << 10;
 constexpr int64_t kRowMultiple = 64;
 // Of all operands together, what repays a thread.
 constexpr int64_t kBytesPerThread = 160 << 10;
+// From here on the caches that are near a core hold little of the operands.
+constexpr int64_t kFarBytes = 16 << 20;
 // What the caller gets through while another thread sets out and reports back.
 constexpr int64_t kHeadStartBytes = 100 << 10;
-// So that shares come out nearly equal.
-constexpr int64_t kTilesPerShare = 8;
+// A stint is long enough to hide its start, and short enough that threads end together.
+constexpr int64_t kStintBytes = 1 << 20, kMostStints = 32;
+// So that stints come out nearly equal.
+constexpr int64_t kTilesPerStint = 8;
 
 Access access_of(const Layout& layout, size_t operand, size_t split) {
   bool is_dense = true, is_constant = true;
@@ -59,6 +63,25 @@ bool rows_only_repeat(const Layout& layout, int64_t widest_bytes) {
   return inner.length * outer.length * widest_bytes >= 4 * kLargestTileBytes;
 }
 
+// Where a cache line holds few elements, to pack them gains nothing, and fetches one operand at a time where
+// memory could serve all at once.
+bool is_sparse(const Layout& layout) {
+  constexpr int64_t kShortestRow = 16, kLongestPackedStep = 16;
+  const Layout::Axis& inner = layout.axes[0];
+  const auto is_far = [](int64_t step) { return step < 0 || step > kLongestPackedStep; };
+  return inner.length >= kShortestRow && (inner.steps[0] != layout.element_bytes[0] ||
+                                          std::any_of(inner.steps, inner.steps + layout.operands, is_far));
+}
+
+// An output that is an input too is in the cache by the time it is written.
+bool can_stream(const Layout& layout, size_t output) {
+  const Layout::Axis& inner = layout.axes[0];
+  const bool has_long_runs = access_of(layout, output, layout.rank - 1) == Access::Dense ||
+                             (access_of(layout, output, 0) == Access::Dense &&
+                              inner.length * inner.steps[output] >= kShortestStreamedRowBytes);
+  return has_long_runs && std::count(layout.data, layout.data + layout.operands, layout.data[output]) == 1;
+}
+
 // From this size a row is better run by itself than joined to the next through a buffer.
 int64_t long_row_bytes(bool program_suits_short_rows, bool rows_only_repeat) {
   if (program_suits_short_rows) return rows_only_repeat ? 512 : 64;
@@ -72,14 +95,17 @@ Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(prog
   for (size_t i = 0; i < layout.operands; ++i) {
     widest_bytes = std::max(widest_bytes, layout.element_bytes[i]);
     traffic += layout.bytes(i);
-    bytes_each += layout.element_bytes[i];
+    bytes_each += layout.bytes_each(i);
   }
-  // Few shares keep each thread's data in its own cache from call to call. More of them even out long work.
-  const bool is_uncached = outgrows_cache(traffic);
   const int64_t work = layout.count * (bytes_each + (program.stage_count() + layout.rank - 2) * widest_bytes);
-  shares = std::clamp<int64_t>(work / kBytesPerThread, 1, settings().threads * (is_uncached ? 8 : 1));
+  shares = std::clamp<int64_t>(work / kBytesPerThread, 1, settings().threads);
+  if (shares > 1 && traffic >= kFarBytes)
+    stints = std::clamp<int64_t>(work / shares / kStintBytes, 1, kMostStints);
 
-  if (!choose_transposition(layout)) choose_plain(layout, program, is_uncached);
+  if (!choose_transposition(layout)) {
+    choose_plain(layout, program, outgrows_cache(traffic));
+    fetches_ahead = traffic >= kFarBytes;
+  }
   if (row_axis != 0) cuts[row_axis].extent = rows = std::min(rows, layout.axes[row_axis].length);
   for (size_t axis = 0; axis < layout.rank; ++axis)
     count *= cuts[axis].pieces = ceil_div(layout.axes[axis].length, cuts[axis].extent);
@@ -88,8 +114,8 @@ Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(prog
   buffer_count = std::count_if(access, access + layout.operands, needs_buffer);
 }
 
-int64_t Tiling::first_tile(int64_t share) const {
-  return share == 0 ? 0 : head_start_ + (count - head_start_) * share / shares;
+int64_t Tiling::first_tile(int64_t stint) const {
+  return stint == 0 ? 0 : head_start_ + (count - head_start_) * stint / (shares * stints);
 }
 
 // Joins axes until they make a long row, of at most `room` elements.
@@ -106,7 +132,10 @@ void Tiling::choose_row(const Layout& layout, int64_t room, int64_t long_row) {
   length *= cuts[split].extent = fits >= whole         ? whole
                                  : fits > kRowMultiple ? fits - fits % kRowMultiple
                                                        : fits;
-  for (size_t i = 0; i < layout.operands; ++i) access[i] = access_of(layout, i, split);
+  for (size_t i = 0; i < layout.operands; ++i) {
+    access[i] = access_of(layout, i, split);
+    if (is_strided && access[i] == Access::Buffered) access[i] = Access::Strided;
+  }
 }
 
 bool Tiling::choose_transposition(const Layout& layout) {
@@ -120,29 +149,27 @@ bool Tiling::choose_transposition(const Layout& layout) {
 }
 
 void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_uncached) {
+  is_strided = program.suits_strides() && is_sparse(layout);
   const int64_t long_row =
-      long_row_bytes(program.suits_short_rows(), rows_only_repeat(layout, widest_bytes)) / widest_bytes;
+      is_strided
+          ? 1
+          : long_row_bytes(program.suits_short_rows(), rows_only_repeat(layout, widest_bytes)) / widest_bytes;
   choose_row(layout, kLargestTileBytes / widest_bytes, long_row);
 
-  const std::span data(layout.data, layout.operands);
-  const auto streams = [&](size_t output) {
-    return is_uncached && access[output] == Access::Dense &&
-           length * layout.element_bytes[output] >= kShortestStreamedRowBytes &&
-           std::ranges::count(data, data[output]) == 1;
-  };
   const int64_t buffers =
       std::count_if(access, access + layout.operands, needs_buffer) + program.buffer_count();
-  int64_t room =
-      std::max(kLargestTileBytes / widest_bytes,
-               round_up(ceil_div(layout.count, shares > 1 ? shares * kTilesPerShare : 1), kRowMultiple));
+  int64_t room = std::max(
+      kLargestTileBytes / widest_bytes,
+      round_up(ceil_div(layout.count, shares > 1 ? shares * stints * kTilesPerStint : 1), kRowMultiple));
   if (buffers != 0)
     room = std::clamp(kNearBytes / buffers, kSmallestTileBytes, kLargestTileBytes) / widest_bytes;
-  const bool is_streamed = streams(0);
-  if (is_streamed) room = std::min(room, int64_t{kStreamedPieceBytes} / widest_bytes);
+  const bool is_streamed = is_uncached && can_stream(layout, 0);
+  if (is_streamed) room = std::min(room, int64_t{kStreamedPieceBytes} * program.stage_count() / widest_bytes);
   choose_row(layout, room, long_row);
 
   for (size_t output = 0; output < layout.outputs; ++output)
-    if (is_streamed && streams(output)) access[output] = Access::Streamed;
+    if (is_streamed && access[output] == Access::Dense && can_stream(layout, output))
+      access[output] = Access::Streamed;
   if (split + 1 == layout.rank || room < 2 * length) return;
   row_axis = split + 1;
   rows = room / length;

@@ -12,6 +12,7 @@ struct Tiling {
   enum class Access : uint8_t {
     Dense,
     Scalar,  // The same all along a row.
+    Strided,
     Buffered,
     Streamed,  // A dense output that goes past the caches, from a buffer.
   };
@@ -20,13 +21,17 @@ struct Tiling {
 
   Tiling(const Layout& layout, const Program& program);
 
-  int64_t first_tile(int64_t share) const;
+  // Stints are counted through all shares.
+  int64_t first_tile(int64_t stint) const;
 
-  int64_t shares = 1;            // Pieces of the work for threads to take.
+  int64_t shares = 1;            // One for each thread.
+  int64_t stints = 1;            // Of each share.
   int64_t count = 1;             // Of tiles.
   int64_t length = 1, rows = 1;  // Of a whole tile.
   int64_t widest_bytes;          // Of any operand's or loop's elements.
   int64_t buffer_count;          // For operands.
+  bool is_strided = false;       // Whether operands are left as they are, for Program::run_strided.
+  bool fetches_ahead = false;
   size_t split = 0;
   size_t row_axis = 0;  // Zero if a tile has one row.
   Access access[Layout::kMaxOperands];

@@ -80,12 +80,17 @@ struct ModulusStep {
 template <Op op, ElementType type, template <Op> class Function = Plain>
 constexpr LoopBody kMap = [] {
   using Step = MapStep<type, type, arity_of(op), Function<op>>;
-  if constexpr (std::is_same_v<Function<op>, Plain<op>> &&
-                is_among(op, {Op::Add, Op::Sub, Op::Mul, Op::Or})) {
-    return kCheapBodyOf<Step>;
-  } else {
-    return kBodyOf<Step>;
+  constexpr bool kIsPlain = std::is_same_v<Function<op>, Plain<op>>;
+  constexpr bool kIsComplex = std::is_same_v<Function<op>, OnComplex<op>>;
+  LoopBody body = kBodyOf<Step>;
+  if constexpr (kIsPlain && is_among(op, {Op::Add, Op::Sub, Op::Mul, Op::Or}))
+    body.run_rows = &run_rows<Step>;
+  if constexpr ((kIsPlain || kIsComplex) && bits_of(type) >= 32 &&
+                is_among(op, {Op::Add, Op::Sub, Op::Mul, Op::MulAdd})) {
+    body.run_strided = &run_strided<Step, 1 + kIsComplex>;
+    body.strided_lanes = 1 + kIsComplex;
   }
+  return body;
 }();
 
 // Types that an operation cannot tell apart share a body.

@@ -42,10 +42,16 @@ class Program {
   unsigned widest_bytes() const { return widest_bytes_; }
   // Whether it gets through many short rows as quickly as through one long one.
   bool suits_short_rows() const;
+  // Whether it has run_strided.
+  bool suits_strides() const {
+    return stage_count_ == 1 && stages_[0].lanes == 8 * stages_[0].body->strided_lanes;
+  }
 
   // Sets all slots but the operands'. Each buffer takes `rows` of `pitch` bytes from `memory`.
   void bind(Rows (&slots)[kMaxSlots], std::byte* memory, int64_t rows, int64_t pitch) const;
   void run(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) const;
+  // Takes an element at a time, so that operands need not be dense.
+  void run_strided(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length, bool fetches_ahead) const;
 
  private:
   static constexpr unsigned kFirstConstant = kMaxOperands, kFirstBuffer = kFirstConstant + kMaxConstants;

@@ -28,6 +28,13 @@ class Rearrangement {
     return reversed ? along(count, from, to) : along(count, to, from);
   }
 
+  // For a part of a long walk through memory that no cache holds: it asks for what lies further on.
+  Rearrangement& fetching_ahead(bool fetches) {
+    fetches_ahead_ = fetches;
+    return *this;
+  }
+  bool fetches_ahead() const { return fetches_ahead_; }
+
   // The bytes that move as one piece: an element, or a run that is contiguous on both sides. 0 if none move.
   uint64_t unit() const { return unit_; }
   // The axes that are left, by rising destination stride.
@@ -40,6 +47,7 @@ class Rearrangement {
 
   uint64_t unit_;
   size_t rank_ = 0;
+  bool fetches_ahead_ = false;
   Axis axes_[kMaxAxes];
 };
 

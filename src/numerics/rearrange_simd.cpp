@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "numerics/rearrange.h"
+#include "numerics/streaming.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/rearrange_simd.cpp"
@@ -20,17 +21,35 @@ using Axis = Rearrangement::Axis;
 struct Plane {
   uint64_t unit;
   Axis inner, outer;
+  bool fetches_ahead = false;
 };
 using PlaneLoop = void (*)(std::byte* to, const std::byte* from, const Plane& plane);
+
+HWY_INLINE void fetch_ahead_of(const void* address, int64_t bytes) {
+  for (int64_t line = 0; line < bytes; line += 64)
+    __builtin_prefetch(static_cast<const std::byte*>(address) + kFetchDistanceBytes + line);
+}
 
 // A `fixed_unit` of 0 leaves the size to run time.
 template <size_t fixed_unit>
 void move_units(std::byte* to, const std::byte* from, const Plane& plane) {
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
-    HWY_UNROLL(4)
-    for (int64_t i = 0; i < int64_t(inner.count); ++i)
+    const auto move = [&](int64_t i) HWY_ATTR {
       std::memmove(to + i * inner.to, from + i * inner.from, fixed_unit ? fixed_unit : unit);
+    };
+    int64_t i = 0;
+    if (fetches_ahead) {
+      constexpr int64_t kGroup = 8;
+      const bool scatters = inner.to != int64_t(unit);
+      const int64_t step = scatters ? inner.to : inner.from;
+      for (; i + kGroup <= int64_t(inner.count); i += kGroup) {
+        fetch_ahead_of((scatters ? to : from) + i * step, kGroup * std::min<int64_t>(step, 64));
+        for (int64_t j = 0; j < kGroup; ++j) move(i + j);
+      }
+    }
+    HWY_UNROLL(4)
+    for (; i < int64_t(inner.count); ++i) move(i);
   }
 }
 
@@ -47,7 +66,7 @@ void transpose_units(std::byte* to, const std::byte* from, const Plane& plane) {
 
 // Fills each row with copies of one unit of any size, doubling what is there.
 void repeat_units(std::byte* to, const std::byte* from, const Plane& plane) {
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   const uint64_t bytes = unit * inner.count;
   for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
     std::memmove(to, from, unit);
@@ -58,7 +77,7 @@ void repeat_units(std::byte* to, const std::byte* from, const Plane& plane) {
 
 template <class T, size_t most_bytes>
 void repeat_elements(std::byte* to, const std::byte* from, const Plane& plane) {
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   const hn::CappedTag<T, most_bytes / sizeof(T)> d;
   const hn::Repartition<uint8_t, decltype(d)> bytes;
   const uint64_t width = hn::Lanes(bytes), row_bytes = inner.count * sizeof(T);
@@ -83,7 +102,7 @@ void repeat_elements(std::byte* to, const std::byte* from, const Plane& plane) {
 // Takes every second or fourth element. The last is left to the plain loop, since nothing need follow it.
 template <class T, int step>
 void thin_out(std::byte* to, const std::byte* from, const Plane& plane) {
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   const hn::ScalableTag<T> d;
   for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
     const auto* in = reinterpret_cast<const T*>(from);
@@ -94,6 +113,7 @@ void thin_out(std::byte* to, const std::byte* from, const Plane& plane) {
     uint64_t i = 0;
     for (; i + hn::Lanes(d) < inner.count; i += hn::Lanes(d)) {
       const T* at = in + i * step;
+      if (fetches_ahead) fetch_ahead_of(at, step * d.MaxBytes());
       hn::StoreU(step == 2 ? evens(at) : hn::ConcatEven(d, evens(at + 2 * hn::Lanes(d)), evens(at)), d,
                  out + i);
     }
@@ -107,7 +127,7 @@ template <class T>
 void shuffle_rows(std::byte* to, const std::byte* from, const Plane& plane) {
   const hn::ScalableTag<T> d;
   constexpr int64_t kSize = sizeof(T), kLanes = hn::MaxLanes(d);
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   const int64_t reach = (inner.count - 1) * inner.from + unit;
   const int64_t rows_each =
       std::min(kLanes * kSize / outer.to, (2 * kLanes * kSize - reach) / outer.from + 1);
@@ -125,6 +145,7 @@ void shuffle_rows(std::byte* to, const std::byte* from, const Plane& plane) {
           out_left = outer.count * outer.to / kSize;
   for (; out_left > 0; in += in_step, in_left -= in_step, out += out_step, out_left -= out_step) {
     if (in_left >= 2 * kLanes && out_left >= kLanes) [[likely]] {
+      if (fetches_ahead) fetch_ahead_of(in, 2 * d.MaxBytes());
       hn::StoreU(hn::TwoTablesLookupLanes(d, hn::LoadU(d, in), hn::LoadU(d, in + kLanes), shuffle), d, out);
     } else {
       const auto second = hn::LoadN(d, in + kLanes, std::max<int64_t>(in_left - kLanes, 0));
@@ -136,15 +157,15 @@ void shuffle_rows(std::byte* to, const std::byte* from, const Plane& plane) {
 // The same for long rows, whose units it takes for the short ones.
 template <class T>
 void shuffle_units(std::byte* to, const std::byte* from, const Plane& plane) {
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from)
-    shuffle_rows<T>(to, from, {unit, {1, int64_t(unit), 0}, inner});
+    shuffle_rows<T>(to, from, {unit, {1, int64_t(unit), 0}, inner, fetches_ahead});
 }
 
 // Null unless a shuffle would give at least two rows at a time, and often enough to repay setting it up.
 PlaneLoop shuffle_for(const Plane& plane) {
   constexpr int64_t kVectorBytes = hn::MaxLanes(hn::ScalableTag<uint8_t>());
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   const auto suits = [](const Axis& rows, int64_t row_bytes, int64_t reach) {
     return rows.to == row_bytes && 2 * row_bytes <= kVectorBytes && rows.from > 0 &&
            rows.from + reach <= 2 * kVectorBytes &&
@@ -215,7 +236,7 @@ HWY_INLINE void transpose_tiles(D d, std::byte* to, int64_t to_stride, const std
 template <class D>
 void transpose(std::byte* to, const std::byte* from, const Plane& plane) {
   constexpr int64_t kSide = kTileBytes / sizeof(hn::TFromD<D>), kRows = hn::MaxLanes(D()), kBand = 32;
-  const auto [unit, inner, outer] = plane;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
   const int64_t rows = outer.count, columns = inner.count;
   for (int64_t band = 0; band < columns; band += kBand)
     for (int64_t row = 0; row < rows; row += kRows)
@@ -281,7 +302,7 @@ void rearrange(std::byte* to, const std::byte* from, const Rearrangement& layout
   Axis* contiguous =
       std::find_if(axes + 1, end, [&](const Axis& a) { return a.from == int64_t(layout.unit()); });
   if (contiguous != end && axes[0].from != 0) std::swap(axes[1], *contiguous);
-  const Plane plane{layout.unit(), axes[0], axes[1]};
+  const Plane plane{layout.unit(), axes[0], axes[1], layout.fetches_ahead()};
   for_each_plane(to, from, {axes + 2, end}, plane, loop_for(plane));
 }
 

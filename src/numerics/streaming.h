@@ -13,7 +13,10 @@ namespace belay {
 bool outgrows_cache(uint64_t bytes_touched);
 
 // How much to compute between writes, so that reading and writing memory go on side by side.
-constexpr size_t kStreamedPieceBytes = 2048;
+constexpr size_t kStreamedPieceBytes = 1024;
+
+// How far ahead a loop that walks only one or two arrays must fetch, to keep memory busy.
+constexpr int64_t kFetchDistanceBytes = 8 << 10;
 
 // Only whole cache lines can stream. So this holds back a last part of one, for the next write to complete,
 // until it is destroyed.

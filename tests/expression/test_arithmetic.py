@@ -66,7 +66,7 @@ def test_add_on_random_shapes_and_strides(dtype: Any) -> None:
     ("first", "second", "is_transposed"),
     [
         ([2_200_003], [2_200_003], False),
-        ([1_100_000, 3], [3], False),
+        ([2_100_000, 3], [3], False),
         ([70_001, 3], [70_001, 1], False),
         ([301, 1], [1, 1030], False),
         ([3, 77, 512], [3, 1, 512], False),
@@ -80,6 +80,28 @@ def test_add_across_tiles_and_threads(first: list[int], second: list[int], is_tr
     a, b = rng.random(first, np.float32), rng.random(second, np.float32)
     b = b.swapaxes(-1, -2) if is_transposed else b
     np.testing.assert_array_equal(result_of("aclnnAdd", np.zeros_like(a + b), a, b, ONE), a + b)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.float16, np.float32, np.int64, np.complex64])
+def test_add_with_long_steps(dtype: Any) -> None:
+    """The last case is more than a cache holds."""
+    rng = np.random.default_rng(5)
+    pattern = values(rng, 1021, dtype)
+    pattern[~np.isfinite(pattern)] = 0
+    huge = (64 << 20) // (16 * pattern.itemsize)
+    for rows, length, steps in [
+        (3, 17, (7, 7, 7)),
+        (5, 999, (1, -3, 0)),
+        (2, 4001, (2, 1, 9)),
+        (1, huge, (1, 5, 11)),
+    ]:
+        out, a, b = (
+            np.resize(np.roll(pattern, step), (rows, length * abs(step) + 1))[:, :: step or 1][:, :length]
+            for step in steps
+        )
+        for alpha in (1, 2):
+            result = result_of("aclnnAdd", out, a, b, aclnn.scalar(alpha, np.int64))
+            assert np.array_equal(result, a + b * np.array(alpha, dtype)), (steps, alpha)
 
 
 @pytest.mark.parametrize(
