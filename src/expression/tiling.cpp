@@ -164,7 +164,9 @@ void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_
   if (buffers != 0)
     room = std::clamp(kNearBytes / buffers, kSmallestTileBytes, kLargestTileBytes) / widest_bytes;
   const bool is_streamed = is_uncached && can_stream(layout, 0);
-  if (is_streamed) room = std::min(room, int64_t{kStreamedPieceBytes} * program.stage_count() / widest_bytes);
+  // Each loop and each gather has a cost for the tile, which a longer one must hide.
+  const int64_t streamed_bytes = kStreamedPieceBytes * (program.stage_count() + buffers);
+  if (is_streamed) room = std::min(room, streamed_bytes / widest_bytes);
   choose_row(layout, room, long_row);
 
   for (size_t output = 0; output < layout.outputs; ++output)

@@ -1,6 +1,5 @@
 // Elements in memory as SIMD lanes, and the loop around an operation on them.
 
-#include <algorithm>
 #include <bit>
 
 #include "numerics/loop_body.h"
@@ -152,31 +151,6 @@ void run_rows(size_t rows, size_t lanes, const Rows& result, const Rows& a, cons
   if (a.is_scalar) return walk.template operator()<true, false>(result, a, b);
   b.is_scalar ? walk.template operator()<false, true>(result, a, b)
               : walk.template operator()<false, false>(result, a, b);
-}
-
-// The operands are the result and the sources.
-template <class Step, size_t lanes>
-void run_strided(int64_t count, const Rows (&operands)[4], LoopMode mode, bool fetches_ahead) {
-  constexpr int64_t kElementsAhead = 256;
-  const hn::CappedTag<hn::TFromD<typename Step::D>, lanes> element;
-  const Rows to = operands[0], a = operands[1], b = operands[2], c = operands[3];
-  const auto at = [](const Rows& row, int64_t i) { return row.data + i * row.step; };
-  const auto step = [&](int64_t i)
-                        HWY_ATTR { Step::run(at(to, i), at(a, i), at(b, i), at(c, i), mode, element); };
-  const auto fetch = [&](int64_t i) {
-    for (const Rows& row : {to, a, Step::kSourceBits[2] ? c : b})
-      __builtin_prefetch(at(row, i + kElementsAhead));
-  };
-  const bool pairs_span_lines = std::max({to.step, a.step, b.step, c.step}) > 32;
-  int64_t i = 0;
-#pragma clang loop unroll(disable) vectorize(disable)
-  for (; fetches_ahead && i + 2 <= count; i += 2) {
-    fetch(i);
-    if (pairs_span_lines) fetch(i + 1);
-    step(i), step(i + 1);
-  }
-#pragma clang loop unroll_count(4) vectorize(disable)
-  for (; i < count; ++i) step(i);
 }
 
 // The Step that takes `arity` sources of one type through Function::apply(mode, lanes...).

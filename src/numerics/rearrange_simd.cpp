@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
 
 #include "numerics/rearrange.h"
 #include "numerics/streaming.h"
@@ -118,6 +119,32 @@ void thin_out(std::byte* to, const std::byte* from, const Plane& plane) {
                  out + i);
     }
     for (; i < inner.count; ++i) std::memmove(out + i, in + i * step, sizeof(T));
+  }
+}
+
+// The reverse, for any short step. It is for targets that can store chosen bytes of a vector.
+void spread_out(std::byte* to, const std::byte* from, const Plane& plane) {
+  const hn::ScalableTag<uint8_t> d;
+  constexpr int64_t kBytes = hn::MaxLanes(d), kLoadedBytes = 16;
+  constexpr uint8_t kGap = 0x80;
+  const auto [unit, inner, outer, fetches_ahead] = plane;
+  const int64_t loaded = kLoadedBytes / unit,
+                each = std::min<int64_t>(loaded, (kBytes - unit) / inner.to + 1);
+  uint8_t sources[kBytes];
+  std::ranges::fill(sources, kGap);
+  for (int64_t i = 0; i < each; ++i)
+    std::iota(sources + i * inner.to, sources + i * inner.to + unit, i * unit);
+  const auto shuffle = hn::LoadU(d, sources);
+  const auto is_stored = hn::Ne(shuffle, hn::Set(d, kGap));
+  for (uint64_t row = 0; row < outer.count; ++row, to += outer.to, from += outer.from) {
+    int64_t i = 0;
+    for (; i + loaded <= int64_t(inner.count); i += each) {
+      if (fetches_ahead) fetch_ahead_of(to + i * inner.to, 1);
+      const auto units = hn::LoadDup128(d, reinterpret_cast<const uint8_t*>(from + i * unit));
+      hn::BlendedStore(hn::TableLookupBytes(units, shuffle), is_stored, d,
+                       reinterpret_cast<uint8_t*>(to + i * inner.to));
+    }
+    for (; i < int64_t(inner.count); ++i) std::memcpy(to + i * inner.to, from + i * unit, unit);
   }
 }
 
@@ -250,7 +277,12 @@ void transpose(std::byte* to, const std::byte* from, const Plane& plane) {
 template <class T>
 PlaneLoop loop_for_elements(const Plane& plane) {
   constexpr int64_t kSize = sizeof(T);
-  if (plane.inner.to != kSize) return move_units<kSize>;
+  if (plane.inner.to != kSize) {
+    const bool spreads_out = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && kSize <= 2 &&
+                             plane.inner.from == kSize && kSize < plane.inner.to && plane.inner.to <= 16 &&
+                             plane.inner.count >= 128;
+    return spreads_out ? spread_out : move_units<kSize>;
+  }
   if (plane.inner.from == 0)
     return plane.inner.count * kSize >= 64 ? repeat_elements<T, 64> : repeat_elements<T, 32>;
   if (plane.inner.count <= 4 && plane.outer.to == int64_t(plane.inner.count) * kSize &&

@@ -44,7 +44,7 @@ TEST(Rearrangement, MatchesAnElementByElementCopy) {
 
       Rearrangement layout(element);
       for (const Axis& axis : axes) layout.along(axis.count, axis.to, axis.from);
-      layout.run(actual.data(), source.data());
+      layout.fetching_ahead(trial % 2).run(actual.data(), source.data());
       copy_plainly(expected.data(), source.data(), element, axes);
       ASSERT_TRUE(actual == expected) << "trial " << trial;
     }
@@ -66,6 +66,26 @@ TEST(Rearrangement, GathersManyShortRows) {
           .along(columns, element, step)
           .along(rows, columns * element, pitch)
           .run(actual.data(), source.data());
+      copy_plainly(expected.data(), source.data(), element, axes);
+      ASSERT_TRUE(actual == expected) << "trial " << trial;
+    }
+  });
+}
+
+TEST(Rearrangement, ScattersWithoutTouchingTheGaps) {
+  on_each_simd_target([] {
+    std::mt19937 random(3);
+    for (int trial = 0; trial < 200; ++trial) {
+      const int64_t element = 1 << random() % 3, step = (2 + random() % 17) * element,
+                    count = 1 + random() % 400;
+      const Axis axes[] = {{uint64_t(count), step, element}, {2, count * step + element, count * element}};
+      std::vector<std::byte> source(2 * count * element), actual(2 * count * step + 64, std::byte{7}),
+          expected = actual;
+      std::ranges::generate(source, [&] { return std::byte(random()); });
+
+      Rearrangement layout(element);
+      for (const Axis& axis : axes) layout.along(axis.count, axis.to, axis.from);
+      layout.fetching_ahead(trial % 2).run(actual.data(), source.data());
       copy_plainly(expected.data(), source.data(), element, axes);
       ASSERT_TRUE(actual == expected) << "trial " << trial;
     }

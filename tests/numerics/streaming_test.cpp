@@ -1,12 +1,12 @@
 #include "numerics/streaming.h"
 
-#include <gtest/gtest.h>
-
 #include <cstring>
 #include <random>
 #include <vector>
 
-namespace belay {
+#include "support/simd_targets.h"
+
+namespace belay::testing {
 namespace {
 
 std::vector<std::byte> random_bytes(std::mt19937& random, size_t count) {
@@ -35,16 +35,18 @@ TEST(Streaming, WritesOfAnyLengthLandWhetherOrNotTheyFollowEachOther) {
 TEST(Streaming, ComputedPiecesCoverTheOutputAndNoMore) {
   std::mt19937 random(2);
   const std::vector<std::byte> source = random_bytes(random, 3 * kStreamedPieceBytes + 5);
-  for (size_t start = 0; start < 64; start += 7) {
-    std::vector<std::byte> written(source.size() + 128), expected = written;
-    std::ranges::copy(source, &expected[start]);
-    stream_computed(&written[start], source.size(), [&](std::byte* piece, size_t offset, size_t bytes) {
-      std::memcpy(piece, &source[offset], bytes);
-    });
-    finish_streaming();
-    EXPECT_EQ(written, expected) << start;
-  }
+  on_each_simd_target([&] {
+    for (size_t start = 0; start < 64; start += 7) {
+      std::vector<std::byte> written(source.size() + 128), expected = written;
+      std::ranges::copy(source, &expected[start]);
+      stream_computed(&written[start], source.size(), [&](std::byte* piece, size_t offset, size_t bytes) {
+        std::memcpy(piece, &source[offset], bytes);
+      });
+      finish_streaming();
+      EXPECT_EQ(written, expected) << start;
+    }
+  });
 }
 
 }  // namespace
-}  // namespace belay
+}  // namespace belay::testing
