@@ -132,6 +132,11 @@ void issue_store(const Call& call, const Region& destination, const Region& sour
   std::memmove(global.begin, data.begin, bytes);
 }
 
+void report_wrong_space(const Call& call, const char* role, const Region& region, Space space) {
+  if (require(call, region.data != nullptr, "{} is a tensor that was never given memory", role))
+    require(call, false, "{} is in {}, and must be in {}", role, name_of(region.space), name_of(space));
+}
+
 bool announce(const Instruction& instruction) {
   Core& core = *instruction.call.core;
   core.finish(instruction.pipe);

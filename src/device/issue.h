@@ -39,11 +39,15 @@ void issue_store(const Call& call, const Region& destination, const Region& sour
 void pack(const Operand& source, std::byte* dense);
 void unpack(const std::byte* dense, const Operand& destination);
 
+__attribute__((cold)) void report_wrong_space(const Call& call, const char* role, const Region& region,
+                                              Space space);
+
 // Reports a bad parameter unless the operand is in `space`.
 inline bool require_space(const Call& call, const char* role, const Region& region, Space space) {
   if (region.space == space) [[likely]]
     return true;
-  return require(call, false, "{} is in {}, and must be in {}", role, name_of(region.space), name_of(space));
+  report_wrong_space(call, role, region, space);
+  return false;
 }
 
 }  // namespace belay

@@ -134,6 +134,11 @@ TEST(Allocations, TakeAWriteThatEndsInTheirPaddingAndReportIt) {
   free_global(output, Reuse::AtOnce);
 }
 
+TEST(Tensors, WithoutMemoryAreNamedAsSuch) {
+  const auto faults = faults_of({}, [] { Duplicate(LocalTensor<float>(), 0.0F, 8); });
+  EXPECT_TRUE(reports(faults, Rule::BadParameter, "dst is a tensor that was never given memory"));
+}
+
 TEST(Tensors, ReadAndWriteScalarsOfAnyWidth) {
   run_kernel({}, [] {
     LocalTensor<uint8_t> bytes(TPosition::VECCALC, 64, 32);
