@@ -28,3 +28,13 @@ function(belay_add_python_benchmark name script)
   belay_add_script_benchmark(
     ${name} "PYTHONPATH=$root/bench/support exec \"$root/dev\" exec ${prefix} python \"$here/${script}\" \"$@\"")
 endfunction()
+
+# Vector kernels for a Python script to load, compiled as bisheng would.
+function(belay_add_kernel_module name arch source)
+  add_library(${name} MODULE EXCLUDE_FROM_ALL ${source})
+  belay_compile_as_kernel(${name} ${arch} vector)
+  belay_use_passes(${name})
+  target_compile_options(${name} PRIVATE -march=native -fno-math-errno)
+  target_link_libraries(${name} PRIVATE belay_bench_support)
+  add_dependencies(benchmarks ${name})
+endfunction()

@@ -13,7 +13,8 @@ function(belay_compile_as_kernel target arch core)
   target_compile_options(${target} PRIVATE -gline-tables-only -Wno-c++11-narrowing)
 endfunction()
 
-# Has TARGET's SIMT functions compiled into loops, as bisheng does. Otherwise their threads run on fibers.
+# Compiles TARGET with the plugin, as bisheng does. Otherwise SIMT threads run on fibers, and addresses that are taken
+# always make tiles be staged.
 function(belay_use_passes target)
   set(plugin "${BELAY_TOOLKIT_DIR}/lib64/libbelay_passes.so")
   target_compile_options(${target} PRIVATE "-fpass-plugin=${plugin}")

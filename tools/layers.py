@@ -10,7 +10,7 @@ BELOW: dict[str, list[str]] = {
     "device": ["numerics"],
     "instructions": ["device"],
     "routines": ["instructions"],
-    "passes": ["instructions"],
+    "passes": ["instructions", "check"],
     "check": ["device"],
     "trace": ["device"],
     "runtime": ["check", "trace"],

@@ -115,6 +115,18 @@ void plain_loop(T* z, const T* x, const T* y, size_t count) {
   for (size_t i = 0; i < count; ++i) z[i] = Work::plain(x[i], y[i]);
 }
 
+// The least that a tile's results cost if they go through a buffer, as they must: a vector function has ended
+// before the kernel says where they belong.
+template <class Work, class T = typename Work::T>
+void plain_loop_through_buffers(T* z, const T* x, const T* y, size_t count) {
+  alignas(64) static T buffers[2][kTile];
+  for (size_t done = 0; done < count; done += kTile) {
+    T* const buffer = buffers[done / kTile % 2];
+    plain_loop<Work>(buffer, x + done, y + done, kTile);
+    std::copy_n(buffer, kTile, z + done);
+  }
+}
+
 template <class Work, class T = typename Work::T>
 void measure(uint32_t count) {
   const auto filled = [&](T value) {
@@ -130,6 +142,9 @@ void measure(uint32_t count) {
   };
   const std::string label = fmt::format("RegBase {}, {}M", Work::kName, count >> 20);
   compare(label + ", against a plain loop", plain, on_device(false));
+  compare(
+      label + ", against that loop with buffered results",
+      [&] { plain_loop_through_buffers<Work>(z, x, y, count); }, on_device(false));
   compare(label + ", checks on against off", on_device(false), on_device(true));
   for (const T* data : {x, y, z}) free_global(data, Reuse::AtOnce);
 }

@@ -4,6 +4,8 @@
 #include "check/global_accesses.h"
 #include "check/padded_rows.h"
 #include "check/pipe_races.h"
+#include "check/pointer_checker.h"
+#include "check/threads/access_checker.h"
 
 namespace belay {
 namespace {
@@ -15,6 +17,7 @@ struct Shadow {
   PaddedRows padded_rows;
   PipeRaces pipe_races;
   GlobalAccesses global_accesses;
+  simt::AccessChecker threads;
   std::vector<Touch> touches;
 };
 
@@ -30,7 +33,7 @@ std::unique_ptr<Shadow> take_shadow() {
 class CoreChecker final : public CoreObserver {
  public:
   CoreChecker(Core& core, CoreRaces& races, HostMemory host_memory)
-      : has_peers_(core.launch().core_count() > 1) {
+      : pointers_(core, shadow_->rules), has_peers_(core.launch().core_count() > 1) {
     shadow_->rules.reset(host_memory);
     shadow_->definedness.reset();
     shadow_->padded_rows.reset();
@@ -91,6 +94,8 @@ class CoreChecker final : public CoreObserver {
     if (region.space != Space::Global) definedness_->expose(region.bounds);
   }
 
+  simt::ThreadObserver* watch_threads() override { return &shadow_->threads; }
+
   void on_return() override { shadow_->global_accesses.finish(); }
 
  private:
@@ -149,6 +154,7 @@ class CoreChecker final : public CoreObserver {
 
   std::unique_ptr<Shadow> shadow_ = take_shadow();
   Definedness* definedness_ = &shadow_->definedness;
+  PointerChecker pointers_;
   const bool has_peers_;
   Extent last_copy_in_;
   size_t shortcut_count_ = 0;

@@ -8,9 +8,6 @@
 namespace belay {
 namespace {
 
-// No process maps its first pages, so an address there is a null pointer plus an offset.
-constexpr uintptr_t kLowestAddress = 1 << 16;
-
 // "DataCopy writes GM[0, 64) as dst"
 std::string describe_access(const Call& call, const Touch& touch) {
   const char* role = touch.operand->role;

@@ -10,6 +10,9 @@
 
 namespace belay {
 
+// No process maps its first pages, so an address there is a null pointer plus an offset.
+constexpr uintptr_t kLowestAddress = 1 << 16;
+
 // The rules that an instruction can break by itself: bounds, lifetime, alignment and overlap.
 class OperandRules {
  public:

@@ -43,8 +43,8 @@ Command toolkit_search_options() {
   return options;
 }
 
-// Turns SIMT functions into loops, and checks their accesses.
-fs::path simt_plugin() { return toolkit_root() / "lib64/libbelay_passes.so"; }
+// Turns SIMT functions into loops, and checks accesses through pointers.
+fs::path plugin_path() { return toolkit_root() / "lib64/libbelay_passes.so"; }
 
 // The core whose pass also supplies the host's code.
 CoreKind main_core(const Unit& unit) {
@@ -112,7 +112,7 @@ Command pass_command(const Unit& unit, const CompileOptions& options, CoreKind c
   append(command, options.warnings);
   append(command, kKernelWarnings);
   append(command, overlay_options(unit, scratch));
-  if (options.arch == Arch::Dav3510) command.push_back("-fpass-plugin=" + simt_plugin().string());
+  command.push_back("-fpass-plugin=" + plugin_path().string());
 
   const std::string identity =
       fmt::format("{} {}", fs::absolute(unit.source()).string(), fmt::join(options.macros, " "));
@@ -240,7 +240,7 @@ CachedBuild build_cached(const Unit& unit, CompileOptions options, const Command
     append(inputs, link_options);
     warnings += link(inputs, options, into / name);
     std::vector<fs::path> files = read_dependencies(scratch.path() / "unit.d");
-    if (options.arch == Arch::Dav3510) files.push_back(simt_plugin());
+    files.push_back(plugin_path());
     for (const SourceFile& file : unit.files()) files.push_back(file.path);
     return files;
   });

@@ -35,7 +35,9 @@ Region local_region(const Call& call, Space space, uint64_t address) {
   return {is_offset ? memory.begin + address : reinterpret_cast<std::byte*>(address), memory, nullptr, space};
 }
 
-std::byte* expose(const Call& call, const Region& region) {
+void belay_expect_plain_accesses(const void*) noexcept { current_core()->deferred_copies().disable(); }
+
+std::byte* hand_out(const Call& call, const Region& region) {
   call.core->expose(call, region);
   return region.data;
 }

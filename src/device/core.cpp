@@ -138,10 +138,7 @@ bool Core::admit_scalar(const Call& call, const Region& region, uint32_t bytes, 
 }
 
 void Core::expose(const Call& call, const Region& region) {
-  if (region.space != Space::Global) {
-    deferred_.disable();
-    memories_.note_write(region.bounds);
-  }
+  if (region.space != Space::Global) memories_.note_write(region.bounds);
   notify(&CoreObserver::on_expose, call, region);
   if (region.space == Space::Global || !is_observed()) return;
   std::erase(exposed_, region.bounds);
@@ -156,6 +153,13 @@ std::optional<Extent> Core::exposed_around(const std::byte* address) const {
       found = tensor;
   }
   return found;
+}
+
+simt::ThreadObserver* Core::thread_observer() const {
+  for (const auto& observer : observers_) {
+    if (auto* found = observer->watch_threads()) return found;
+  }
+  return nullptr;
 }
 
 void Core::pause(Pause& reason) {

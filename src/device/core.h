@@ -111,6 +111,7 @@ class Core {
       std::exchange(unsettled_, nullptr)(*this);
   }
 
+  simt::ThreadObserver* thread_observer() const;
   bool is_observed() const { return !observers_.empty(); }
   template <class... Parameters, class... Args>
   __attribute__((always_inline)) void notify(void (CoreObserver::*event)(Parameters...),

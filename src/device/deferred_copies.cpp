@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "device/core.h"
 #include "device/global_memory.h"
 
 namespace belay {
@@ -35,7 +36,22 @@ __attribute__((noinline)) void DeferredCopies::carry_out(Copy& copy) {
   drop(copy);
 }
 
+std::pair<Extent, std::byte*> DeferredCopies::whereabouts(const std::byte* address, Extent memory) const {
+  for (const Copy& copy : std::span(copies_.data(), count_)) {
+    if (copy.local.end <= address) {
+      memory.begin = std::max(memory.begin, copy.local.end);
+    } else if (address < copy.local.begin) {
+      memory.end = std::min(memory.end, copy.local.begin);
+    } else {
+      return {copy.local, copy.source};
+    }
+  }
+  return {memory, memory.begin};
+}
+
 void DeferredCopies::carry_out_all() {
+  // Register code may be reading their sources.
+  current_core()->settle();
   carry_out_if([](const Copy&) { return true; });
 }
 

@@ -92,6 +92,10 @@ class DeferredCopies {
     if (count_ != 0) carry_out_all();
   }
 
+  // For register code, after start(): the longest part of `memory` around the address whose bytes lie
+  // together, and where. That holds until the core next settles.
+  std::pair<Extent, std::byte*> whereabouts(const std::byte* address, Extent memory) const;
+
   // For the rest of this core's run.
   void disable() {
     flush();

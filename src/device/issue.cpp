@@ -1,9 +1,6 @@
 #include "device/issue.h"
 
 #include <cstring>
-#include <tuple>
-
-#include "belay/device/lookahead.h"
 
 namespace belay {
 namespace {
@@ -33,15 +30,6 @@ void copy_streams(Operands operands) {
   staging.resize(std::max({staging.size(), from.length, to.length}));
   pack(source, staging.data());
   unpack(staging.data(), destination);
-}
-
-// `bytes` is the length of a dense stream in global memory, if either side has one.
-void note_for_lookahead(Core& core, const Region& destination, const Region& source, uint64_t bytes) {
-  if (core.chip().arch != Arch::Dav3510) return;
-  const auto [local, global] =
-      source.space == Space::UB ? std::tie(source, destination) : std::tie(destination, source);
-  if (local.space == Space::UB && global.space == Space::Global)
-    core.state<Lookahead>().note_copy({local.data, local.data + bytes}, global.data);
 }
 
 DenseInstruction dense_copy(const Call& call, Pipe pipe, const Region& destination, const Region& source,
@@ -95,9 +83,6 @@ void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const O
     if (from_global && !to_global && deferred.absorb_load(destination.region, source.region, bytes)) return;
     if (to_global && !from_global && deferred.absorb_store(destination.region, source.region, bytes)) return;
   }
-  if (const Footprint& global = (source.region.space == Space::Global ? source : destination).footprint;
-      global.is_dense())
-    note_for_lookahead(core, destination.region, source.region, global.length);
   core.prepare(instruction);
   copy_streams(operands);
 }
@@ -109,7 +94,6 @@ void issue_load(const Call& call, const Region& destination, const Region& sourc
   DeferredCopies& deferred = core.deferred_copies();
   if (deferred.absorb_load(destination, source, bytes)) [[likely]]
     return;
-  note_for_lookahead(core, destination, source, bytes);
   const Extent local{destination.data, destination.data + bytes};
   deferred.start(Pipe::MTE2);
   deferred.make_way_in_local(local);
@@ -124,7 +108,6 @@ void issue_store(const Call& call, const Region& destination, const Region& sour
   DeferredCopies& deferred = core.deferred_copies();
   if (deferred.absorb_store(destination, source, bytes)) [[likely]]
     return;
-  note_for_lookahead(core, destination, source, bytes);
   const Extent global{destination.data, destination.data + bytes};
   deferred.start(Pipe::MTE3);
   const Extent data = deferred.locate({source.data, source.data + bytes}, global);

@@ -103,12 +103,12 @@ std::byte* reserve_static(const Call& call, Space space, const void* key, uint64
   reservations.high[static_cast<int>(space)] += bytes;
   reservations.all.push_back({call.site, kKind, key, space, slice});
   const Region region = announce_reservation(call, space, slice, kKind);
-  return space == Space::UB ? expose(call, region) : region.data;
+  return space == Space::UB ? hand_out(call, region) : region.data;
 }
 
 std::byte* dynamic_ub(const Call& call) {
   std::byte* begin = call.core->memory(Space::UB).begin;
-  return expose(call, {begin, {begin, begin + dynamic_local(call, Space::UB).bytes}, nullptr, Space::UB});
+  return hand_out(call, {begin, {begin, begin + dynamic_local(call, Space::UB).bytes}, nullptr, Space::UB});
 }
 
 }  // namespace belay

@@ -8,6 +8,10 @@
 
 namespace belay {
 
+namespace simt {
+class ThreadObserver;
+}
+
 // One end of a synchronisation. Flags, queues, mutexes and cross-core barriers all come down to this: what
 // a pipe did before it signals is ordered before what any pipe does after waiting for the same round of the
 // same channel. All of a round's signals are observed before its first wait.
@@ -45,6 +49,8 @@ class CoreObserver {
   virtual void on_reserve(const Call&, const Region&, const char* /*kind*/) {}
   // The kernel took a raw pointer into the region.
   virtual void on_expose(const Call&, const Region&) {}
+  // The core starts SIMT threads. May return null: threads that nobody watches run faster.
+  virtual simt::ThreadObserver* watch_threads() { return nullptr; }
   // The core returned from the kernel. Not called if the launch is abandoned.
   virtual void on_return() {}
 };

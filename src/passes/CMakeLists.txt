@@ -1,4 +1,4 @@
-# A plugin that clang loads when it compiles kernels for the 950. It uses the LLVM of the clang that loads it.
+# A plugin that clang loads when it compiles kernels. It uses the LLVM of the clang that loads it.
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
 find_path(LLVM_HEADERS llvm/Plugins/PassPlugin.h HINTS "${compiler_folder}/../include" REQUIRED)
 

@@ -12,12 +12,6 @@ using namespace llvm;
 constexpr StringLiteral kMark = "belay.checked";
 constexpr unsigned kMarkFields = 4;
 
-struct Touched {
-  unsigned operand;
-  Access access;
-  uint64_t bytes;
-};
-
 bool is_computed_from(const Value* value, const Value* address, int depth = 4) {
   if (const auto* load = dyn_cast<LoadInst>(value)) return load->getPointerOperand() == address;
   const auto* one = dyn_cast<Instruction>(value);
@@ -26,23 +20,13 @@ bool is_computed_from(const Value* value, const Value* address, int depth = 4) {
          });
 }
 
-SmallVector<Touched, 2> touched_by(const Instruction& one) {
-  const auto size_of = [&](const Value* value) {
-    return one.getDataLayout().getTypeStoreSize(value->getType());
-  };
-  if (isa<LoadInst>(one)) return {{0, one.isAtomic() ? Access::Atomic : Access::Read, size_of(&one)}};
-  if (isa<StoreInst>(one)) {
-    const Access plain =
-        is_computed_from(one.getOperand(0), one.getOperand(1)) ? Access::Update : Access::Write;
-    return {{1, one.isAtomic() ? Access::Atomic : plain, size_of(one.getOperand(0))}};
-  }
-  if (isa<AtomicCmpXchgInst, AtomicRMWInst>(one)) return {{0, Access::Atomic, size_of(one.getOperand(1))}};
-  const auto* block = dyn_cast<MemIntrinsic>(&one);
-  const auto* length = block ? dyn_cast<ConstantInt>(block->getLength()) : nullptr;
-  if (!length || length->isZero()) return {};
-  const Touched destination{0, Access::Write, length->getZExtValue()};
-  if (!isa<MemTransferInst>(one)) return {destination};
-  return {{1, Access::Read, destination.bytes}, destination};
+// What an access gives that was not made. An exchange claims success, which ends the loop that retries it.
+Constant* poison_of(Type* type) {
+  if (type->isPtrOrPtrVectorTy()) return Constant::getNullValue(type);
+  auto* pair = dyn_cast<StructType>(type);
+  if (!pair) return type->isArrayTy() ? Constant::getNullValue(type) : Constant::getAllOnesValue(type);
+  SmallVector<Constant*> parts(map_range(pair->elements(), poison_of));
+  return ConstantStruct::get(pair, parts);
 }
 
 // The thread's own variables, its arguments, the program's constants and the library's own memory.
@@ -62,6 +46,32 @@ uint64_t array_bytes_at(const Value& base) {
 
 }  // namespace
 
+SmallVector<Touched, 2> touched_by(const Instruction& one) {
+  if (const auto* block = dyn_cast<MemIntrinsic>(&one)) {
+    const Touched destination{0, Access::Write, block->getLength()};
+    if (!isa<MemTransferInst>(one)) return {destination};
+    return {{1, Access::Read, destination.bytes}, destination};
+  }
+  if (!isa<LoadInst, StoreInst, AtomicCmpXchgInst, AtomicRMWInst>(one)) return {};
+  const bool is_store = isa<StoreInst>(one);
+  const Value* const data = isa<LoadInst>(one) ? &one : one.getOperand(!is_store);
+  const TypeSize bytes = one.getDataLayout().getTypeStoreSize(data->getType());
+  if (bytes.isScalable()) return {};
+  const Access access = one.isAtomic()                              ? Access::Atomic
+                        : !is_store                                 ? Access::Read
+                        : is_computed_from(data, one.getOperand(1)) ? Access::Update
+                                                                    : Access::Write;
+  return {{is_store, access, IRBuilder<>(one.getContext()).getInt64(bytes)}};
+}
+
+void give_poison_unless_made(Instruction& access, BasicBlock& refusing, BasicBlock& after) {
+  if (access.use_empty()) return;
+  PHINode* const result = PHINode::Create(access.getType(), 2, "", after.begin());
+  access.replaceAllUsesWith(result);
+  result->addIncoming(&access, access.getParent());
+  result->addIncoming(poison_of(access.getType()), &refusing);
+}
+
 Value* base_of(Value* address) {
   SmallVector<const Value*> bases;
   getUnderlyingObjects(address, bases, nullptr, 0);
@@ -73,11 +83,12 @@ void mark_accesses(Thread& thread) {
   for (Instruction& one : instructions(*thread.function)) {
     if (one.getParent() == thread.set_up) continue;
     SmallVector<Metadata*> fields;
-    for (const auto [operand, access, bytes] : touched_by(one)) {
+    for (const auto [operand, access, length] : touched_by(one)) {
+      const auto* bytes = dyn_cast<ConstantInt>(length);
       const Value* base = base_of(one.getOperand(operand));
-      if (is_private(base)) continue;
+      if (!bytes || bytes->isZero() || is_private(base)) continue;
       for (const uint64_t field :
-           {uint64_t{operand}, static_cast<uint64_t>(access), bytes, array_bytes_at(*base)})
+           {uint64_t{operand}, static_cast<uint64_t>(access), bytes->getZExtValue(), array_bytes_at(*base)})
         fields.push_back(ConstantAsMetadata::get(builder.getInt64(field)));
     }
     if (!fields.empty()) one.setMetadata(kMark, MDNode::get(one.getContext(), fields));

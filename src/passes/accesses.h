@@ -4,6 +4,17 @@
 
 namespace belay::passes {
 
+// One of an instruction's pointers.
+struct Touched {
+  unsigned operand;
+  Access access;
+  llvm::Value* bytes;
+};
+llvm::SmallVector<Touched, 2> touched_by(const Instruction& instruction);
+
+// For an access that `refusing` may skip on the way to `after`.
+void give_poison_unless_made(Instruction& access, llvm::BasicBlock& refusing, llvm::BasicBlock& after);
+
 // A pointer that is to be checked.
 struct MarkedAccess {
   unsigned operand;

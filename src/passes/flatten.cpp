@@ -78,7 +78,7 @@ Function* copy_as_step(Function& source, uint64_t closure_bytes) {
   Type *pointer = types.getPtrTy(), *word = types.getInt64Ty();
   auto* type =
       FunctionType::get(types.getVoidTy(), {pointer, pointer, pointer, word, word, word, word, word}, false);
-  Function* copy = Function::Create(type, Function::InternalLinkage, "simt.step", source.getParent());
+  Function* copy = Function::Create(type, Function::InternalLinkage, kStep, source.getParent());
   ValueToValueMapTy values;
   values[source.getArg(0)] = copy->getArg(kClosure);
   SmallVector<ReturnInst*> returns;
@@ -150,9 +150,11 @@ std::optional<Thread> flatten(Function& source, uint64_t closure_bytes, Optimise
     function.eraseFromParent();
     return std::nullopt;
   }
-  // Loops that wait are found from their shape.
-  for (Instruction* poll : instructions_where(function, [](auto& one) { return calls(one, kPollAtomic); }))
-    poll->eraseFromParent();
+  // Loops that wait are found from their shape, and no copy is left deferred while threads run.
+  const auto is_needless = [](auto& one) {
+    return calls(one, kPollAsWritten) || calls(one, kExpectPlainAccesses);
+  };
+  for (Instruction* call : instructions_where(function, is_needless)) call->eraseFromParent();
   const auto [x, y, z] = stand_in_for_indices(function);
   hoist_shared_values(function, *x);
   optimise(function, kSimplify);

@@ -17,15 +17,6 @@ using simt::SiteKind;
 
 constexpr uint64_t kLogBytes = simt::frame_array_bytes(sizeof(uint64_t));
 
-// What an access gives that was not made. An exchange claims success, which ends the loop that retries it.
-Constant* poison_of(Type* type) {
-  if (type->isPtrOrPtrVectorTy()) return Constant::getNullValue(type);
-  auto* pair = dyn_cast<StructType>(type);
-  if (!pair) return type->isArrayTy() ? Constant::getNullValue(type) : Constant::getAllOnesValue(type);
-  SmallVector<Constant*> parts(map_range(pair->elements(), poison_of));
-  return ConstantStruct::get(pair, parts);
-}
-
 class Instrumenter {
  public:
   Instrumenter(Function& step, uint64_t logs, std::vector<simt::Site>& sites)
@@ -85,11 +76,9 @@ class Instrumenter {
 
   CallInst* call_checker(StringRef name, Type* result, const Check& check,
                          std::initializer_list<Value*> more = {}) {
-    SmallVector<Value*> arguments = {step_.getArg(kChecker), builder_.getInt64(check.site)};
+    SmallVector<Value*> arguments = {step_.getArg(kObserver), builder_.getInt64(check.site)};
     arguments.append(more);
-    const SmallVector<Type*> types(map_range(arguments, [](Value* one) { return one->getType(); }));
-    auto* type = FunctionType::get(result, types, false);
-    return builder_.CreateCall(step_.getParent()->getOrInsertFunction(name, type), arguments);
+    return call_library(builder_, name, result, arguments);
   }
 
   Instruction* add_rare_branch(Value* condition, Instruction* before) {
@@ -182,17 +171,12 @@ class Instrumenter {
         add_rare_branch(builder_.CreateICmpEQ(longer, builder_.getInt64(simt::kMostThreads)), check.access));
   }
 
-  void make_conditional(Instruction& access, Value* allowed) {
+  static void make_conditional(Instruction& access, Value* allowed) {
     BasicBlock* const before = access.getParent();
     Instruction* const made = SplitBlockAndInsertIfThen(allowed, &access, false);
-    builder_.SetInsertPoint(access.getParent()->begin());
-    if (!access.use_empty()) {
-      PHINode* const result = builder_.CreatePHI(access.getType(), 2);
-      access.replaceAllUsesWith(result);
-      result->addIncoming(&access, made->getParent());
-      result->addIncoming(poison_of(access.getType()), before);
-    }
+    BasicBlock* const after = access.getParent();
     access.moveBefore(made->getIterator());
+    give_poison_unless_made(access, *before, *after);
   }
 
   Function& step_;

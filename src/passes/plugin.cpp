@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "passes/accesses.h"
+#include "passes/kernel.h"
 
 namespace belay::passes {
 namespace {
@@ -14,8 +15,6 @@ using namespace llvm;
 
 // The arguments of belay_simt_run_threads.
 constexpr unsigned kThreadArgument = 2, kClosureBytesArgument = 4;
-
-constexpr StringLiteral kRunProgram = "belay_simt_run_program";
 
 // Lays out constants as the structures of steps.h.
 class Tables {
@@ -122,40 +121,14 @@ struct CompileThreads : PassInfoMixin<CompileThreads> {
   PassBuilder& builder;
 };
 
-// The volatile loads of the function and of all that it calls.
-std::vector<Instruction*> looks_from(Function& caller) {
-  std::vector<Instruction*> looks;
-  SetVector<Function*> functions;
-  functions.insert(&caller);
-  for (size_t index = 0; index < functions.size(); ++index) {
-    for (Instruction& one : instructions(*functions[index])) {
-      if (isa<LoadInst>(one) && one.isVolatile()) looks.push_back(&one);
-      const auto* call = dyn_cast<CallBase>(&one);
-      if (call && call->getCalledFunction()) functions.insert(call->getCalledFunction());
-    }
-  }
-  return looks;
-}
-
-// Runs last, when the code that starts threads has been inlined into its kernel.
-struct OverlapWithThreads : PassInfoMixin<OverlapWithThreads> {
+// Runs after clang's own optimisations.
+struct FinishKernels : PassInfoMixin<FinishKernels> {
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
-    Function* const run_program = module.getFunction(kRunProgram);
-    if (!run_program) return PreservedAnalyses::all();
-    SetVector<Instruction*> looks;
-    for (User* user : to_vector(run_program->users())) {
-      auto& call = cast<CallBase>(*user);
-      const auto own = looks_from(*call.getFunction());
-      if (own.empty()) continue;
-      looks.insert_range(own);
-      call.setCalledFunction(module.getOrInsertFunction("belay_simt_start_program", call.getFunctionType()));
-    }
-    for (Instruction* look : looks) {
-      IRBuilder<> builder(look);
-      builder.CreateCall(module.getOrInsertFunction("belay_simt_give_turn", builder.getVoidTy()));
-    }
+    keep_copies_deferred(module);
+    give_turns(module);
+    check_raw_pointers(module);
     return PreservedAnalyses::none();
   }
 };
@@ -165,7 +138,7 @@ void add_passes(PassBuilder& builder) {
     pipeline.addPass(CompileThreads(builder));
   });
   builder.registerOptimizerLastEPCallback([](ModulePassManager& pipeline, OptimizationLevel,
-                                             ThinOrFullLTOPhase) { pipeline.addPass(OverlapWithThreads()); });
+                                             ThinOrFullLTOPhase) { pipeline.addPass(FinishKernels()); });
 }
 
 }  // namespace

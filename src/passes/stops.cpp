@@ -18,11 +18,9 @@ constexpr int64_t kShortestStride = 8;
 
 void add_stop(Instruction& before, Wait wait, uint32_t batched_function = 0) {
   IRBuilder<> builder(&before);
-  const FunctionCallee callee = before.getModule()->getOrInsertFunction(
-      kWait, builder.getVoidTy(), builder.getInt32Ty(), builder.getInt32Ty(), builder.getPtrTy());
-  builder.CreateCall(callee,
-                     {builder.getInt32(static_cast<uint32_t>(wait)), builder.getInt32(batched_function),
-                      ConstantPointerNull::get(builder.getPtrTy())});
+  call_library(builder, kWait, builder.getVoidTy(),
+               {builder.getInt32(static_cast<uint32_t>(wait)), builder.getInt32(batched_function),
+                ConstantPointerNull::get(builder.getPtrTy())});
 }
 
 bool is_warp_stop(const Instruction& instruction) {

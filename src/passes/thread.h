@@ -1,8 +1,9 @@
-// The stages that turn the function of one SIMT thread into the steps of belay/instructions/simt/steps.h.
+// The stages that turn the function of one SIMT thread into the steps of instructions/simt/steps.h.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -11,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include "belay/instructions/simt/steps.h"
+#include "instructions/simt/steps.h"
 
 namespace belay::passes {
 
@@ -21,7 +22,7 @@ using llvm::Instruction;
 using llvm::Loop;
 
 // The parameters of a simt::Step.
-enum Parameter { kFrame, kClosure, kChecker, kFirstX, kEndX, kY, kZ, kRow };
+enum Parameter { kFrame, kClosure, kObserver, kFirstX, kEndX, kY, kZ, kRow };
 
 // One thread's work, with every call inlined, in a function that has the parameters of a step.
 struct Thread {
@@ -74,6 +75,15 @@ inline bool calls(const llvm::Value& value, llvm::StringRef name) {
   return call && call->getCalledOperand()->getName() == name;
 }
 
+// Emits a call of one of the library's functions.
+inline llvm::CallInst* call_library(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Type* result,
+                                    llvm::ArrayRef<llvm::Value*> arguments) {
+  const llvm::SmallVector<llvm::Type*> types(map_range(arguments, [](auto* one) { return one->getType(); }));
+  auto* const type = llvm::FunctionType::get(result, types, false);
+  return builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type),
+                            arguments);
+}
+
 // A list that stays valid while the function is edited.
 template <class Predicate>
 std::vector<llvm::Instruction*> instructions_where(llvm::Function& function, const Predicate& predicate) {
@@ -84,9 +94,14 @@ std::vector<llvm::Instruction*> instructions_where(llvm::Function& function, con
   return found;
 }
 
-// Functions of belay/instructions/simt/threads.h and belay/device/local_array.h.
+// The library's functions that the plugin knows by name.
 constexpr llvm::StringLiteral kWait = "belay_simt_wait", kPoll = "belay_simt_poll",
-                              kPollAtomic = "belay_simt_poll_atomic", kStaticArray = "belay_static_array",
-                              kDynamicArray = "belay_dynamic_array";
+                              kPollAsWritten = "belay_simt_poll_as_written",
+                              kRunProgram = "belay_simt_run_program", kStaticArray = "belay_static_array",
+                              kDynamicArray = "belay_dynamic_array",
+                              kExpectPlainAccesses = "belay_expect_plain_accesses";
+
+// What the names of steps start with.
+constexpr llvm::StringLiteral kStep = "simt.step";
 
 }  // namespace belay::passes

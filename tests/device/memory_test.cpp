@@ -114,9 +114,9 @@ TEST(Buffers, HoldPoisonWhateverTheLastCoreWrote) {
 TEST(Buffers, StaticArraysKeepTheirPlaceAndTakeFromTheRest) {
   run_kernel({}, [] {
     static const char first = 0, second = 0;
-    std::byte* place = reserve_static_ub("array", &first, 100);
-    EXPECT_EQ(reserve_static_ub("array", &second, 32) + 32, place);
-    EXPECT_EQ(reserve_static_ub("array", &first, 100), place);
+    std::byte* place = reserve_static("array", Space::UB, &first, 100);
+    EXPECT_EQ(reserve_static("array", Space::UB, &second, 32) + 32, place);
+    EXPECT_EQ(reserve_static("array", Space::UB, &first, 100), place);
     EXPECT_EQ(unreserved_local("array", Space::UB).bytes, TOTAL_UB_SIZE - 160);
   });
 }

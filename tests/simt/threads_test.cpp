@@ -64,6 +64,16 @@ TEST(SimtThreads, GiveWayWhileTheyWatchAFlag) {
   EXPECT_EQ(turn, ~0U);
 }
 
+TEST(SimtThreads, GiveWayWhileTheySpinOnVolatileMemory) {
+  volatile uint32_t flags[2] = {};
+  run_threads(64, [&] {
+    if (threadIdx.x == 63) flags[1] = 1;
+    while (flags[0] == 0 && flags[1] == 0) {
+    }
+  });
+  EXPECT_EQ(flags[1], 1);
+}
+
 TEST(SimtWarps, ShuffleWithinGroupsOfLanes) {
   run_threads(64, [] {
     const int me = threadIdx.x, lane = me % 16;

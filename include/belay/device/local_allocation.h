@@ -27,9 +27,6 @@ Slice unreserved_local(const Call& call, Space space);
 
 // The place of an array declared `__ubuf__`, `__cbuf__` and so on: the same for one `key` in one core.
 std::byte* reserve_static(const Call& call, Space space, const void* key, uint64_t bytes);
-inline std::byte* reserve_static_ub(const Call& call, const void* key, uint64_t bytes) {
-  return reserve_static(call, Space::UB, key, bytes);
-}
 // The place of an `extern __ubuf__` array.
 std::byte* dynamic_ub(const Call& call);
 

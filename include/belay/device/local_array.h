@@ -17,7 +17,8 @@ struct StaticArray {
   template <class Array>
   BELAY_API operator Array&() const {
     static char key;
-    return *reinterpret_cast<Array*>(belay_static_array(kSpace, &key, sizeof(Array)));
+    std::byte* const data = belay_static_array(kSpace, &key, sizeof(Array));
+    return *reinterpret_cast<Array*>(kSpace == Space::UB ? for_plain_accesses(data) : data);
   }
 };
 template <Space kSpace, class Declaration>
@@ -29,7 +30,7 @@ StaticArray<kSpace, Declaration> static_array(Declaration) {
 struct DynamicArray {
   template <class Array>
   BELAY_API operator Array&() const {
-    return *reinterpret_cast<Array*>(belay_dynamic_array());
+    return *reinterpret_cast<Array*>(for_plain_accesses(belay_dynamic_array()));
   }
 };
 

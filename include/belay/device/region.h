@@ -54,8 +54,20 @@ inline uint32_t local_offset(const volatile void* pointer) {
   return reinterpret_cast<uintptr_t>(pointer) % kLocalWindowBytes;
 }
 
-// Returns `region.data` for use by plain loads and stores, which no instruction describes. From here on the
-// core keeps its local memories up to date, and observers expect unseen accesses within the bounds.
-std::byte* expose(const Call& call, const Region& region);
+// From here on the core keeps its local memories up to date: it puts no copies off. The compiler's plugin
+// deletes the call if the pointer is only ever given to instructions.
+extern "C" void belay_expect_plain_accesses(const void* pointer) noexcept;
+BELAY_API std::byte* for_plain_accesses(std::byte* pointer) {
+  belay_expect_plain_accesses(pointer);
+  return pointer;
+}
+
+// Returns `region.data`. Observers come to expect unseen accesses within the bounds.
+std::byte* hand_out(const Call& call, const Region& region);
+
+// A local address for plain loads and stores, which no instruction describes.
+BELAY_API std::byte* expose(const Call& call, const Region& region) {
+  return for_plain_accesses(hand_out(call, region));
+}
 
 }  // namespace belay

@@ -19,7 +19,7 @@ int64_t system_cycle(const Call& call);
 // The 950's small memory that a block's cores share.
 void* shared_scalar_buffer(const Call& call);
 
-// Waits until the vector pipe can run a function, whose plain loads and stores no instruction describes.
+// Waits until the vector pipe can run a function.
 void enter_vector_function(const Call& call);
 
 // For headers that find a fault themselves. `problem` follows the API's name in the report.

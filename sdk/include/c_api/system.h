@@ -35,8 +35,12 @@ BELAY_API void asc_sync_pipe(pipe_t pipe) { belay::barrier("asc_sync_pipe", pipe
 // Guess: what follows waits for the pipe, whichever pipe it runs on.
 BELAY_API void asc_sync_mte2(int) { belay::full_barrier("asc_sync_mte2"); }
 BELAY_API void asc_sync_mte3(int) { belay::full_barrier("asc_sync_mte3"); }
-BELAY_C_NAME(asc_sync_notify, set_flag)
-BELAY_C_NAME(asc_sync_wait, wait_flag)
+BELAY_API void asc_sync_notify(pipe_t from, pipe_t to, int32_t id) {
+  belay::set_flag("asc_sync_notify", belay::pipe_of(from), belay::pipe_of(to), id);
+}
+BELAY_API void asc_sync_wait(pipe_t from, pipe_t to, int32_t id) {
+  belay::wait_flag("asc_sync_wait", belay::pipe_of(from), belay::pipe_of(to), id);
+}
 BELAY_C_NAME(asc_sync_data_barrier, dsb)
 
 #define BELAY_C_CROSS_CORE(name, mode)                                                                 \

@@ -34,6 +34,6 @@ template <class T>
 belay::simt::Plain<T> asc_atomic_cas(T* address, belay::simt::Plain<T> compare, belay::simt::Plain<T> val) {
   auto* const place = const_cast<belay::simt::Plain<T>*>(address);
   if (!__atomic_compare_exchange(place, &compare, &val, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-    belay::simt::belay_simt_poll_atomic(address);
+    belay::simt::belay_simt_poll_as_written(address);
   return compare;
 }

@@ -18,7 +18,7 @@ belay::simt::Plain<T> asc_ldca(T* address) {
 }
 template <class T>
 belay::simt::Plain<T> asc_ldcg(T* address) {
-  belay::simt::belay_simt_poll_atomic(address);
+  belay::simt::belay_simt_poll_as_written(address);
   return *static_cast<volatile T*>(address);
 }
 template <class T>

@@ -21,6 +21,7 @@ void SiteAccesses::report_overrun(uint32_t offset, uint32_t bytes) const {
 }
 
 void SiteAccesses::announce_and_forget() {
+  mark_run();
   // A footprint's runs all have one length.
   std::map<uint32_t, std::vector<int64_t>> starts_by_length;
   int64_t start = -1;
@@ -41,11 +42,11 @@ void SiteAccesses::announce_and_forget() {
         starts.size() == 1
             ? operand(role, access_, ub.offset_by(starts[0]), Footprint::dense(length))
             : operand(role, access_, ub, Footprint::indexed(length, starts.data(), starts.size()));
-    announce({call_, Pipe::V, 0, &touched, 1});
+    call_.core->observe({call_, Pipe::V, 0, &touched, 1});
   }
   is_pending_ = false;
   last_load_ = kNoLoad;
-  tensor_ = {};
+  run_ = tensor_ = {};
 }
 
 SiteAccesses& AccessLog::open(const char* api, const void* site, Access access) {

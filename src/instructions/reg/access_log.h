@@ -18,8 +18,8 @@ class SiteAccesses {
       if (offset > last_load_ && offset - tensor_.end < kOverreadBytes) return;
       find_tensor(offset);
     }
-    if (offset > last_load_) mark(last_load_, std::min(bytes, offset - last_load_));
-    mark(offset, 1);
+    if (offset > last_load_) run_.end = std::min(last_load_ + bytes, offset);
+    extend_run(offset, 1);
     last_load_ = offset;
   }
 
@@ -28,14 +28,14 @@ class SiteAccesses {
       find_tensor(offset);
     if (offset + bytes > tensor_.end) [[unlikely]]
       report_overrun(offset, bytes);
-    mark(offset, bytes);
+    extend_run(offset, bytes);
   }
 
   // One element of a gather from `base`. Those outside that tensor are taken for a tail's unused lanes.
   void note_gathered(uint32_t base, uint32_t offset) {
     if (!tensor_.holds(base)) [[unlikely]]
       find_tensor(base);
-    if (tensor_.holds(offset)) mark(offset, 1);
+    if (tensor_.holds(offset)) blocks_[offset / kBlockBytes / 64] |= uint64_t{1} << offset / kBlockBytes % 64;
   }
 
  private:
@@ -52,16 +52,25 @@ class SiteAccesses {
   static constexpr uint32_t kOverreadBytes = 4 * kRepeatBytes;
   static constexpr uint32_t kWords = (256 << 10) / kBlockBytes / 64 + 1;
 
-  // `bytes` is at most a pair of registers.
-  void mark(uint32_t offset, uint32_t bytes) {
-    const uint32_t first = offset / kBlockBytes, last = (offset + bytes - 1) / kBlockBytes;
-    const uint64_t ones = (uint64_t{2} << (last - first)) - 1;
-    blocks_[first / 64] |= ones << first % 64;
-    blocks_[first / 64 + 1] |= ones >> 1 >> (63 - first % 64);
+  void extend_run(uint32_t offset, uint32_t bytes) {
+    if (offset != run_.end) {
+      mark_run();
+      run_.begin = offset;
+    }
+    run_.end = offset + bytes;
   }
 
-  void find_tensor(uint32_t offset);
-  void report_overrun(uint32_t offset, uint32_t bytes) const;
+  void mark_run() {
+    if (run_.begin == run_.end) return;
+    const uint32_t first = run_.begin / kBlockBytes, last = (run_.end - 1) / kBlockBytes;
+    uint64_t ones = ~uint64_t{0} << first % 64;
+    for (uint32_t word = first / 64; word < last / 64; ++word)
+      blocks_[word] |= std::exchange(ones, ~uint64_t{0});
+    blocks_[last / 64] |= ones & ~uint64_t{0} >> (63 - last % 64);
+  }
+
+  [[gnu::noinline]] void find_tensor(uint32_t offset);
+  [[gnu::noinline]] void report_overrun(uint32_t offset, uint32_t bytes) const;
   void announce_and_forget();
 
   Call call_{nullptr, nullptr, nullptr};
@@ -69,6 +78,7 @@ class SiteAccesses {
   Access access_ = Access::Read;
   bool is_pending_ = false;
   uint32_t last_load_ = kNoLoad;
+  Range run_;     // The latest accesses, while each starts where the last ended. Not yet in `blocks_`.
   Range tensor_;  // Whose address the kernel took; all of UB if there is none.
   std::array<uint64_t, kWords> blocks_{};
 };
@@ -87,7 +97,7 @@ class AccessLog {
   void flush();
 
  private:
-  SiteAccesses& open(const char* api, const void* site, Access access);
+  [[gnu::noinline]] SiteAccesses& open(const char* api, const void* site, Access access);
 
   std::array<SiteAccesses*, 256> recent_{};
   std::unordered_map<const void*, SiteAccesses> sites_;

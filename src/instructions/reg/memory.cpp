@@ -16,10 +16,7 @@ constexpr uint32_t kReservedBytes = 8 << 10;
 // A core's register accesses. They form stretches, each of which lasts until the core's next event.
 class Accesses : public VectorUnit {
  public:
-  Accesses() : core_(*current_core()), ub_(core_.memory(Space::UB)) {
-    control = &control_register("Reg");
-    lookahead = &core_.state<Lookahead>();
-  }
+  Accesses() : core_(*current_core()), ub_(core_.memory(Space::UB)) { control = &control_register("Reg"); }
 
   static Accesses& of(VectorUnit& unit) {
     auto& accesses = static_cast<Accesses&>(unit);
@@ -29,29 +26,35 @@ class Accesses : public VectorUnit {
   }
 
   // Programs also cast the card's small addresses to pointers.
-  int64_t offset_of(const volatile void* address) {
-    const auto at = reinterpret_cast<uintptr_t>(address);
+  int64_t offset_of(uintptr_t at) {
     if (at >> 32) return static_cast<int64_t>(at - reinterpret_cast<uintptr_t>(ub_.begin));
     if (!uses_offsets_) [[unlikely]]
       expect_writes_anywhere();
     return static_cast<int64_t>(at);
   }
 
-  const void* load(const Call& call, int64_t offset, uint32_t bytes, uint32_t alignment) {
+  void* load(const Call& call, int64_t offset, uint32_t bytes, uint32_t alignment) {
     if (!is_aligned(call, offset, alignment)) [[unlikely]]
       return poisoned_stand_in();
     if (!is_inside(offset, bytes)) [[unlikely]]
       return load_at_edge(call, offset, bytes);
-    if (core_.is_observed()) log_.at(call.api, call.site, Access::Read).note_load(offset, bytes);
-    return ub_.begin + offset;
+    std::byte* const from = reach(offset, bytes, Access::Read);
+    if (is_observed_) log_.at(call.api, call.site, Access::Read).note_load(offset, bytes);
+    return from;
+  }
+
+  // Where to store, or null.
+  std::byte* place(const Call& call, int64_t offset, uint32_t bytes) {
+    if (!is_inside(offset, bytes)) [[unlikely]]
+      return report_outside(call, "writes", offset, bytes), nullptr;
+    std::byte* const to = reach(offset, bytes, Access::Write);
+    if (is_observed_) log_.at(call.api, call.site, Access::Write).note_store(offset, bytes);
+    return to;
   }
 
   bool store(const Call& call, int64_t offset, const std::byte* from, uint32_t bytes) {
-    if (!is_inside(offset, bytes)) [[unlikely]]
-      return report_outside(call, "writes", offset, bytes);
-    if (core_.is_observed()) log_.at(call.api, call.site, Access::Write).note_store(offset, bytes);
-    std::memcpy(ub_.begin + offset, from, bytes);
-    return true;
+    std::byte* const to = place(call, offset, bytes);
+    return to && std::memcpy(to, from, bytes);
   }
 
   // Stores the `count` lanes from `first` on that are active, as if lane `first` went to `offset`.
@@ -72,8 +75,9 @@ class Accesses : public VectorUnit {
   template <uint32_t bytes>
   void gather(const Call& call, std::byte* out, const ScatteredLanes& lanes) {
     const int64_t base = offset_of(lanes.base);
+    stage_tiles();
     SiteAccesses* seen =
-        core_.is_observed() && is_inside(base, 1) ? &log_.at(call.api, call.site, Access::Read) : nullptr;
+        is_observed_ && is_inside(base, 1) ? &log_.at(call.api, call.site, Access::Read) : nullptr;
     for_each_lane(lanes, [&, ub = ub_.begin, last = ub_.size() - bytes](uint32_t lane, int64_t from_base) {
       const uint64_t offset = base + from_base;
       if (offset > last) [[unlikely]]
@@ -101,28 +105,53 @@ class Accesses : public VectorUnit {
 
   Call call(const char* api, const void* site) const { return {api, site, &core_}; }
 
+  [[gnu::cold, gnu::noinline]] std::byte* poisoned_stand_in() {
+    stand_in_.fill(kPoison);
+    return stand_in_.data();
+  }
+
  private:
   [[gnu::noinline]] void begin_stretch() {
     core_.finish(Pipe::V);
-    core_.deferred_copies().disable();
+    core_.deferred_copies().start(Pipe::V);
     core_.before_next_event([](Core& core) { core.state<Accesses>().end_stretch(); });
     in_stretch_ = true;
-    open_begin = reinterpret_cast<uintptr_t>(ub_.begin);
-    if (!core_.is_observed()) open_bytes = ub_.size() - kLargestAccess;
   }
 
   void end_stretch() {
     in_stretch_ = false;
-    open_bytes = 0;
+    windows_.close_all();
     log_.flush();
+  }
+
+  // Carrying out copies ends the stretch.
+  void stage_tiles() {
+    core_.deferred_copies().flush();
+    if (!in_stretch_) begin_stretch();
+  }
+
+  // For bytes inside UB.
+  std::byte* reach(int64_t offset, uint32_t bytes, Access access) {
+    const auto address = reinterpret_cast<intptr_t>(ub_.begin + offset);
+    const Window* window = &windows_.near(address);
+    if (!window->admits(address, bytes, access)) window = &open_window(address, bytes, access);
+    return ub_.begin + offset + window->shift;
+  }
+
+  [[gnu::noinline]] const Window& open_window(intptr_t address, uint32_t bytes, Access access) {
+    const auto [local, source] =
+        core_.deferred_copies().whereabouts(reinterpret_cast<std::byte*>(address), ub_);
+    const auto begin = reinterpret_cast<intptr_t>(local.begin), end = reinterpret_cast<intptr_t>(local.end);
+    const Window window{begin, end, source == local.begin ? end : 0, source - local.begin};
+    if (window.admits(address, bytes, access)) return windows_.open(window);
+    stage_tiles();
+    return open_window(address, bytes, access);
   }
 
   // Such writes lie outside any tensor whose address was taken, so the core would not know to clean up.
   [[gnu::noinline]] void expect_writes_anywhere() {
     uses_offsets_ = true;
-    const Call none = call("Reg", nullptr);
-    Operand all = writes("", local_region(none, Space::UB, uint64_t{0}), Footprint::dense(ub_.size()));
-    core_.prepare({none, Pipe::V, 0, &all, 1});
+    core_.note_local_write(ub_);
   }
 
   bool is_inside(int64_t offset, uint32_t bytes) const {
@@ -141,12 +170,7 @@ class Accesses : public VectorUnit {
     }
   }
 
-  [[gnu::cold]] std::byte* poisoned_stand_in() {
-    stand_in_.fill(kPoison);
-    return stand_in_.data();
-  }
-
-  [[gnu::cold, gnu::noinline]] const void* load_at_edge(const Call& call, int64_t offset, uint32_t bytes) {
+  [[gnu::cold, gnu::noinline]] void* load_at_edge(const Call& call, int64_t offset, uint32_t bytes) {
     std::byte* copy = poisoned_stand_in();
     if (is_inside(offset, 1)) {
       const uint32_t inside = ub_.size() - offset;
@@ -178,6 +202,9 @@ class Accesses : public VectorUnit {
 
   Core& core_;
   const Extent ub_;
+  const bool is_observed_ = core_.is_observed();
+  Windows private_windows_;  // Inlined code must not find any open while its accesses are to be seen.
+  Windows& windows_ = is_observed_ ? private_windows_ : windows;
   bool in_stretch_ = false;
   bool uses_offsets_ = false;
   AccessLog log_;
@@ -207,15 +234,25 @@ void with_lane_bytes(uint32_t bytes, const Use& use) {
 
 VectorUnit& vector_unit() { return Call("Reg").core->state<Accesses>(); }
 
-const void* locate_load(const char* api, VectorUnit& unit, const volatile void* address, uint32_t bytes,
-                        uint32_t alignment) {
+[[gnu::flatten]] void* locate_load(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
+                                   uint32_t alignment) {
   Accesses& accesses = Accesses::of(unit);
   return accesses.load(accesses.call(api, __builtin_return_address(0)), accesses.offset_of(address), bytes,
                        alignment);
 }
 
-void store_lanes(const char* api, VectorUnit& unit, volatile void* address, uint32_t bytes,
-                 uint32_t alignment, const void* lanes, uint32_t lane_bytes, const LaneMask* on) {
+[[gnu::flatten]] void* locate_store(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
+                                    uint32_t alignment) {
+  Accesses& accesses = Accesses::of(unit);
+  const Call call = accesses.call(api, __builtin_return_address(0));
+  const int64_t offset = accesses.offset_of(address);
+  std::byte* const place =
+      accesses.is_aligned(call, offset, alignment) ? accesses.place(call, offset, bytes) : nullptr;
+  return place ? place : accesses.poisoned_stand_in();
+}
+
+void store_lanes(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes, uint32_t alignment,
+                 const void* lanes, uint32_t lane_bytes, const LaneMask* on) {
   if (on ? is_empty(*on) : bytes == 0) return;
   Accesses& accesses = Accesses::of(unit);
   const Call call = accesses.call(api, __builtin_return_address(0));
@@ -229,8 +266,8 @@ void store_lanes(const char* api, VectorUnit& unit, volatile void* address, uint
   }
 }
 
-void store_blocks(const Call& call, VectorUnit& unit, volatile void* address, int32_t stride,
-                  const void* lanes, uint32_t lane_bytes, const LaneMask& on) {
+void store_blocks(const Call& call, VectorUnit& unit, intptr_t address, int32_t stride, const void* lanes,
+                  uint32_t lane_bytes, const LaneMask& on) {
   Accesses& accesses = Accesses::of(unit);
   const int64_t offset = accesses.offset_of(address);
   if (is_empty(on) || !accesses.is_aligned(call, offset, kBlockBytes)) return;

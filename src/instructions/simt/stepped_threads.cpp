@@ -5,7 +5,8 @@
 #include <span>
 
 #include "belay/instructions/simt/batched_functions.h"
-#include "instructions/simt/scan.h"
+#include "device/core.h"
+#include "numerics/scan.h"
 
 namespace belay::simt {
 namespace {
@@ -43,11 +44,14 @@ void SteppedThreads::start(const Call& call, Dim3 shape, const Program& program,
   for (const CompiledStop& stop : std::span(program.stops, program.stop_count))
     stops_.push_back({static_cast<uint32_t>(stops_.size()), static_cast<Wait>(stop.wait), stop.combine});
 
-  auto* const frame = reinterpret_cast<std::byte*>(frame_.get());
   back_pages_after_ub(*call.core);
-  program.set_up(frame, closure, nullptr, 0, 0, 0, 0, 0);
-  is_checked_ = call.core->is_observed();
-  if (is_checked_) checker_.start(call, program, frame, closure);
+  program.set_up(frame(), closure, nullptr, 0, 0, 0, 0, 0);
+  observer_ = call.core->thread_observer();
+  if (!observer_) return;
+  observer_->on_start(*call.core, {program.sites, program.site_count}, frame(), program.synchronises_by_hand);
+  for (const CompiledStop& stop : std::span(program.stops, program.stop_count)) {
+    if (stop.site_count > 0) stop.checked(frame(), closure, observer_, 0, 0, 0, 0, 0);
+  }
 }
 
 void SteppedThreads::advance(Bunch bunch) {
@@ -68,39 +72,44 @@ void SteppedThreads::advance(Bunch bunch) {
     }
     run_rows(stop, first, end);
   }
-  if (!is_checked_) return;
-  checker_.end_step(stop, bunch.first, bunch.end);
+  if (!observer_) return;
+  observer_->on_step_end({program_->sites + stop.first_site, stop.site_count}, bunch.first, bunch.end);
   if (static_cast<Wait>(stop.wait) == Wait::Poll && stop.site_count > 0)
-    watching_place_ = checker_.place_of(stop.first_site);
+    watching_place_ = observer_->place_of(stop.first_site);
 }
 
 void SteppedThreads::run_rows(const CompiledStop& stop, uint32_t first, uint32_t end) {
-  auto* const frame = reinterpret_cast<std::byte*>(frame_.get());
   const uint32_t row = first < shape_.x ? 0 : first / shape_.x;
   uint32_t y = row == 0 ? 0 : row % shape_.y, z = row == 0 ? 0 : row / shape_.y;
   for (uint32_t start = row * shape_.x; start < end; start += shape_.x) {
     const uint32_t first_x = std::max(first, start) - start, end_x = std::min(end - start, shape_.x);
-    if (is_checked_) {
-      checker_.run(stop.checked, first_x, end_x, y, z, start);
+    if (observer_) {
+      run_observed(stop.checked, first_x, end_x, y, z, start);
     } else {
-      stop.plain(frame, closure_, nullptr, first_x, end_x, y, z, start);
+      stop.plain(frame(), closure_, nullptr, first_x, end_x, y, z, start);
     }
     if (++y == shape_.y) y = 0, ++z;
   }
 }
 
+void SteppedThreads::run_observed(Step step, uint32_t first_x, uint32_t end_x, uint32_t y, uint32_t z,
+                                  uint32_t row) {
+  const auto run = [&] { step(frame(), closure_, observer_, first_x, end_x, y, z, row); };
+  if (observer_->watch_row(row + first_x, end_x - first_x, run)) return;
+  for (uint32_t x = first_x; x < end_x; ++x) run_observed(step, x, x + 1, y, z, row);
+}
+
 void SteppedThreads::keep_closure(size_t bytes) {
   kept_closure_ = hwy::AllocateAligned<uint8_t>(bytes);
   closure_ = std::memcpy(kept_closure_.get(), closure_, bytes);
-  checker_.move_closure(closure_);
 }
 
 void SteppedThreads::on_barrier() {
-  if (is_checked_) checker_.pass_barrier();
+  if (observer_) observer_->on_barrier();
 }
 
 void SteppedThreads::finish() {
-  if (is_checked_) checker_.finish();
+  if (observer_) observer_->on_finish();
 }
 
 }  // namespace belay::simt

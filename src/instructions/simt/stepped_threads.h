@@ -2,7 +2,6 @@
 
 #include <hwy/aligned_allocator.h>
 
-#include "instructions/simt/access_checker.h"
 #include "instructions/simt/threads_of_block.h"
 
 namespace belay::simt {
@@ -21,16 +20,17 @@ class SteppedThreads final : public ThreadsOfBlock {
 
  private:
   void run_rows(const CompiledStop& stop, uint32_t first, uint32_t end);
+  void run_observed(Step step, uint32_t first_x, uint32_t end_x, uint32_t y, uint32_t z, uint32_t row);
+  std::byte* frame() { return reinterpret_cast<std::byte*>(frame_.get()); }
 
   const Program* program_ = nullptr;
   const void* closure_ = nullptr;
   const void* watching_place_ = nullptr;
   Dim3 shape_;
-  bool is_checked_ = false;
+  ThreadObserver* observer_ = nullptr;
   hwy::AlignedFreeUniquePtr<uint8_t[]> frame_, kept_closure_;
   uint64_t frame_bytes_ = 0;
   std::vector<uint32_t> key_ends_;  // For each key, the first thread in which it changes.
-  AccessChecker checker_;
 };
 
 }  // namespace belay::simt

@@ -7,7 +7,7 @@
 #include "belay/instructions/simt/warp.h"
 #include "device/fault.h"
 #include "device/local_memory.h"
-#include "instructions/simt/scan.h"
+#include "numerics/scan.h"
 
 namespace belay::simt {
 namespace {

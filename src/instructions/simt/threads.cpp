@@ -1,6 +1,7 @@
 #include "belay/instructions/simt/threads.h"
 
 #include "belay/instructions/system.h"
+#include "device/core.h"
 #include "device/fault.h"
 #include "instructions/simt/fiber_threads.h"
 #include "instructions/simt/stepped_threads.h"
@@ -61,6 +62,7 @@ Block& enter(const Call& call, Dim3 shape) {
                  shape.y, shape.z, kMostThreads);
   }
   enter_vector_function(call);
+  call.core->deferred_copies().flush();
   Block& block = call.core->state<BorrowedBlock>().get();
   blockDim = block.shape = shape;
   exchange = &block.team.exchange();
@@ -107,10 +109,12 @@ void overlap_with_scalar_code(const Call& call, Block& block) {
 }
 
 void poll(const volatile void* address, const void* site) {
+  // A loop may watch several places.
   static __thread struct {
     const volatile void* address;
     uint32_t rank, looks;
-  } last;
+  } watched[61];
+  auto& last = watched[reinterpret_cast<uintptr_t>(address) % std::size(watched)];
   if (last.address != address || last.rank != thread_rank()) last = {address, thread_rank(), 0};
   if (++last.looks % kLooksPerTurn != 0) return;
   if (running_fibers != nullptr) return running_fibers->wait_at({0, Wait::Poll, nullptr});
@@ -130,7 +134,7 @@ void belay_simt_run_threads(const Call& call, const Dim3& shape, ThreadFunction 
 
 void belay_simt_run_program(const Call& call, const Dim3& shape, const Program& program, const void* closure,
                             size_t closure_bytes) {
-  if (program.as_written && !call.core->is_observed())
+  if (program.as_written && !call.core->thread_observer())
     return belay_simt_run_threads(call, shape, program.as_written, closure, closure_bytes);
   run_to_end(call, start(call, shape, program, closure));
 }
@@ -161,7 +165,7 @@ void belay_simt_wait(Wait wait, uint32_t place, Combine combine) {
 }
 
 void belay_simt_poll(const volatile void* address) { poll(address, __builtin_return_address(0)); }
-void belay_simt_poll_atomic(const volatile void* address) { poll(address, __builtin_return_address(0)); }
+void belay_simt_poll_as_written(const volatile void* address) { poll(address, __builtin_return_address(0)); }
 
 Dim3 launched_threads(const Call& call) {
   const Extent3 shape = call.core->launch().grid.simt_threads;

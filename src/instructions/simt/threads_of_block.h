@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "belay/instructions/simt/steps.h"
+#include "instructions/simt/steps.h"
 
 namespace belay::simt {
 

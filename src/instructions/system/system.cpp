@@ -36,7 +36,6 @@ void* shared_scalar_buffer(const Call& call) {
 void enter_vector_function(const Call& call) {
   call.core->settle();
   call.core->finish(Pipe::V);
-  call.core->deferred_copies().flush();
 }
 
 void report_bad_parameter(const Call& call, const char* problem) { require(call, false, "{}", problem); }

@@ -45,7 +45,9 @@ BELAY_LANEWISE Vec<Unsigned<sizeof(T)>, N> encoded(Vec<U, N> x) {
 template <class T, class U, int N>
 BELAY_LANEWISE Vec<U, N> flushed(Vec<U, N> bits) {
   constexpr FloatFormat kFormat = format_of(element_type_of<T>);
-  return (bits & U{kFormat.infinity}) == 0 ? bits & U{kFormat.sign_bit()} : bits;
+  constexpr U kExponent = kFormat.infinity, kFraction = kFormat.sign_bit() - 1 - kExponent;
+  // The lesser is all of the fraction's bits, or none. That is quicker than comparing and selecting.
+  return bits & (__builtin_elementwise_min(bits & kExponent, Vec<U, N>(kFraction)) | U(~kFraction));
 }
 
 // The operands are copies, so that no register of the caller's has its address taken.

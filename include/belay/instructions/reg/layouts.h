@@ -126,7 +126,7 @@ template <class R>
 BELAY_API void store_strided(const char* api, volatile void* address, const R& r, uint32_t stride,
                              const Mask& mask) {
   const Bits<R> v = bits(r);
-  store_blocks(api, vector_unit(), address, static_cast<int16_t>(stride), &v, sizeof(Lane<R>),
+  store_blocks(api, vector_unit(), address_of(address), static_cast<int16_t>(stride), &v, sizeof(Lane<R>),
                lane_mask(active<kLanes<R>>(mask)));
 }
 

@@ -1,21 +1,18 @@
 #pragma once
 
-// Loads and stores between registers and UB. A whole, aligned access well inside UB is made in place. Any
-// other goes through the library, which checks it; so do all while the core is observed.
+// Loads and stores between registers and UB. A whole, aligned access within an open window is made
+// at once. Any other asks the library, which checks it; so do all while the core is observed.
 
-#include "belay/device/lookahead.h"
 #include "belay/instructions/control_register.h"
 #include "belay/instructions/reg/registers.h"
+#include "belay/instructions/reg/windows.h"
 
 namespace belay::reg {
 
 // What inlined code needs of its core.
 struct VectorUnit {
-  // Accesses that start in these bytes need no more checking. The library opens them, and may close them.
-  uintptr_t open_begin = 0;
-  uint64_t open_bytes = 0;
+  Windows windows;
   const ControlRegister* control = nullptr;
-  const Lookahead* lookahead = nullptr;
   // The AR register: the bytes that compacting stores have written so far.
   uint32_t compacted_bytes = 0;
   uint32_t squeezed_bytes = 0;  // What the next of them will write.
@@ -24,17 +21,27 @@ struct VectorUnit {
 // Constant while a kernel runs on a core, which lets the compiler move the call out of loops.
 __attribute__((const)) VectorUnit& vector_unit();
 
-// Where to read `bytes` from: UB, or a stand-in if they are not all inside it.
-BELAY_DISTINCT_CALL const void* locate_load(const char* api, VectorUnit& unit, const volatile void* address,
-                                            uint32_t bytes, uint32_t alignment);
+// Every pointer passes through here on its way to an access. The compiler's plugin knows the mark, and so can
+// tell the pointers that nothing else uses.
+BELAY_API intptr_t address_of(const volatile void* pointer) {
+  intptr_t address;
+  asm("/* belay.register_access */" : "=r"(address) : "0"(pointer));
+  return address;
+}
+
+// Where `bytes` are to be read or written: a stand-in, if the access must not be made.
+BELAY_DISTINCT_CALL void* locate_load(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
+                                      uint32_t alignment);
+BELAY_DISTINCT_CALL void* locate_store(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
+                                       uint32_t alignment);
 // `on` has a bit for each lane, or is null for all of them.
-BELAY_DISTINCT_CALL void store_lanes(const char* api, VectorUnit& unit, volatile void* address,
-                                     uint32_t bytes, uint32_t alignment, const void* lanes,
-                                     uint32_t lane_bytes, const LaneMask* on);
+BELAY_DISTINCT_CALL void store_lanes(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
+                                     uint32_t alignment, const void* lanes, uint32_t lane_bytes,
+                                     const LaneMask* on);
 
 // Lanes that each have an address: `offsets` are bytes from `base`.
 struct ScatteredLanes {
-  const volatile void* base;
+  intptr_t base;
   const void* offsets;  // Of int32_t.
   uint32_t lane_bytes;
   uint32_t count;
@@ -46,9 +53,14 @@ void scatter_lanes(const Call& call, VectorUnit& unit, const void* in, const Sca
 
 void report_unflushed_store(const Call& call);
 
-BELAY_API bool is_open(const VectorUnit& unit, const volatile void* address, uint32_t alignment) {
-  const auto at = reinterpret_cast<uintptr_t>(address);
-  return (at - unit.open_begin < unit.open_bytes) & (at % alignment == 0);
+template <Access access>
+BELAY_API void* locate(const char* api, const volatile void* pointer, uint32_t bytes, uint32_t alignment) {
+  VectorUnit& unit = vector_unit();
+  const intptr_t address = address_of(pointer);
+  const Window& window = unit.windows.near(address);
+  if (__builtin_expect(window.admits(address, bytes, access) && address % alignment == 0, 1))
+    return reinterpret_cast<void*>(access == Access::Read ? address + window.shift : address);
+  return (access == Access::Read ? locate_load : locate_store)(api, unit, address, bytes, alignment);
 }
 
 template <class T>
@@ -62,65 +74,56 @@ constexpr uint32_t natural_alignment(uint32_t bytes) { return bytes < kBlockByte
 template <class T, int N>
 BELAY_API Vec<T, N> load(const char* api, const volatile void* address,
                          uint32_t alignment = natural_alignment(sizeof(T) * N)) {
-  VectorUnit& unit = vector_unit();
-  const void* from = __builtin_expect(is_open(unit, address, alignment), 1)
-                         ? const_cast<const void*>(address)
-                         : locate_load(api, unit, address, sizeof(T) * N, alignment);
-  unit.lookahead->fetch_for<sizeof(T) * N>(from);
+  constexpr int kBytes = sizeof(T) * N, kLineBytes = 64, kFetchDistance = 4096;
+  const void* const from = locate<Access::Read>(api, address, kBytes, alignment);
+  // The tile may be in global memory, where the next one usually follows.
+#pragma unroll
+  for (int line = 0; line + kLineBytes <= kBytes; line += kLineBytes)
+    __builtin_prefetch(offset_by(from, kFetchDistance + line), 0, 2);
   Vec<T, N> v;
-  __builtin_memcpy(&v, from, sizeof(T) * N);
+  __builtin_memcpy(&v, from, kBytes);
   return v;
 }
 
 template <class T, int N>
-BELAY_API void store(const char* api, volatile void* address, Vec<T, N> v,
-                     uint32_t alignment = natural_alignment(sizeof(T) * N)) {
-  VectorUnit& unit = vector_unit();
-  if (__builtin_expect(is_open(unit, address, alignment), 1)) {
-    __builtin_memcpy(const_cast<void*>(address), &v, sizeof(T) * N);
-  } else {
-    const Vec<T, N> copy = v;
-    store_lanes(api, unit, address, sizeof(T) * N, alignment, &copy, sizeof(T), nullptr);
-  }
+BELAY_API void store(const char* api, volatile void* address, Vec<T, N> v) {
+  constexpr uint32_t kBytes = sizeof(T) * N;
+  __builtin_memcpy(locate<Access::Write>(api, address, kBytes, natural_alignment(kBytes)), &v, kBytes);
 }
 
 template <class T, int N>
 BELAY_API void store_where(const char* api, volatile void* address, Vec<T, N> v, Predicate<N> on) {
-  constexpr uint32_t kAlignment = natural_alignment(sizeof(v));
-  VectorUnit& unit = vector_unit();
-  unit.lookahead->fetch_for<sizeof(v)>(address);
-  if (__builtin_expect(is_open(unit, address, kAlignment) && __builtin_reduce_and(on), 1)) {
-    __builtin_memcpy(const_cast<void*>(address), &v, sizeof(v));
-  } else {
-    const Vec<T, N> copy = v;
-    const LaneMask lanes = lane_mask(on);
-    store_lanes(api, unit, address, sizeof(v), kAlignment, &copy, sizeof(T), &lanes);
-  }
+  if (__builtin_expect(__builtin_reduce_and(on), 1)) return store(api, address, v);
+  const Vec<T, N> copy = v;
+  const LaneMask lanes = lane_mask(on);
+  store_lanes(api, vector_unit(), address_of(address), sizeof(v), natural_alignment(sizeof(v)), &copy,
+              sizeof(T), &lanes);
 }
 
 // The first `bytes` of `v`, at any address.
 template <class T, int N>
 BELAY_API void store_first(const char* api, volatile void* address, Vec<T, N> v, uint64_t bytes) {
-  store_lanes(api, vector_unit(), address, bytes < sizeof(v) ? bytes : sizeof(v), 1, &v, 1, nullptr);
+  store_lanes(api, vector_unit(), address_of(address), bytes < sizeof(v) ? bytes : sizeof(v), 1, &v, 1,
+              nullptr);
 }
 
 // N lanes of `lane_bytes`, as a vector of T. Inactive ones are zero.
 template <class T, int lane_bytes, int N>
 BELAY_API auto gather(const char* api, const volatile void* base, Vec<uint32_t, N> offsets, Predicate<N> on) {
   Vec<T, N * lane_bytes / int(sizeof(T))> out{};
-  gather_lanes(api, vector_unit(), &out, {base, &offsets, lane_bytes, N, lane_mask(on)});
+  gather_lanes(api, vector_unit(), &out, {address_of(base), &offsets, lane_bytes, N, lane_mask(on)});
   return out;
 }
 
 template <class T, int N>
 BELAY_API void scatter(const char* api, volatile void* base, Vec<T, N> v, Vec<uint32_t, N> offsets,
                        Predicate<N> on) {
-  scatter_lanes(api, vector_unit(), &v, {base, &offsets, sizeof(T), N, lane_mask(on)});
+  scatter_lanes(api, vector_unit(), &v, {address_of(base), &offsets, sizeof(T), N, lane_mask(on)});
 }
 
 // A register's eight blocks, `stride` blocks apart.
-void store_blocks(const Call& call, VectorUnit& unit, volatile void* address, int32_t stride,
-                  const void* lanes, uint32_t lane_bytes, const LaneMask& on);
+void store_blocks(const Call& call, VectorUnit& unit, intptr_t address, int32_t stride, const void* lanes,
+                  uint32_t lane_bytes, const LaneMask& on);
 
 // On the card this register carries the part of a block that one unaligned access leaves for the next. Here
 // every access is complete at once, so all that it needs to know is whether the card would still hold bytes.
@@ -136,7 +139,7 @@ template <class T, int N>
 BELAY_API void store_unaligned(const char* api, volatile void* address, Vec<T, N> v, uint64_t bytes,
                                UnalignedCarry& carry) {
   store_first(api, address, v, bytes);
-  if (bytes) carry.holds_unwritten_bytes = (reinterpret_cast<uintptr_t>(address) + bytes) % kBlockBytes;
+  if (bytes) carry.holds_unwritten_bytes = (address_of(address) + bytes) % kBlockBytes;
 }
 
 // An address register.

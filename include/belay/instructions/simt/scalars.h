@@ -85,8 +85,9 @@ Plain<T> update_atomically(T* address, Update update) {
   Plain<T> before, after;
   __atomic_load(place, &before, __ATOMIC_RELAXED);
   // No other host thread reaches this core's UB.
-  if (reinterpret_cast<uintptr_t>(place) - reinterpret_cast<uintptr_t>(this_core.local_base) <
-      kLocalWindowBytes) {
+  const uintptr_t offset =
+      reinterpret_cast<uintptr_t>(place) - reinterpret_cast<uintptr_t>(this_core.local_base);
+  if (__builtin_expect(offset < kLocalWindowBytes, 1)) {
     after = update(before);
     __atomic_store(place, &after, __ATOMIC_RELAXED);
   } else {
@@ -95,7 +96,7 @@ Plain<T> update_atomically(T* address, Update update) {
     } while (!__atomic_compare_exchange(place, &before, &after, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
   }
   if (may_watch && std::is_integral_v<T> && raw_bits(after) == raw_bits(before))
-    belay_simt_poll_atomic(address);
+    belay_simt_poll_as_written(address);
   return before;
 }
 

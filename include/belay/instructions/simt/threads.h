@@ -6,11 +6,9 @@
 #include "belay/device/call.h"
 #include "belay/device/run_copy.h"
 #include "belay/device/this_core.h"
+#include "belay/device/thread_block.h"
 
 namespace belay::simt {
-
-constexpr uint32_t kWarpSize = 32;
-constexpr uint32_t kMostThreads = 2048;
 
 extern __thread Dim3 threadIdx;
 extern __thread Dim3 blockDim;
@@ -58,9 +56,10 @@ void belay_simt_run_threads(const Call& call, const Dim3& shape, ThreadFunction 
                             size_t closure_bytes);
 void belay_simt_wait(Wait wait, uint32_t place, Combine combine);
 // The calling thread, or core, may be watching `address` for another's write. If it goes on, others get a
-// turn. The second is for atomics that changed nothing.
+// turn. The second goes with a volatile or atomic read, and is left out of steps, which find those
+// themselves.
 void belay_simt_poll(const volatile void* address);
-void belay_simt_poll_atomic(const volatile void* address);
+void belay_simt_poll_as_written(const volatile void* address);
 }
 
 template <class Body>

@@ -18,9 +18,20 @@ T shuffle(T value, int64_t source, uint32_t first, uint32_t count, Place place) 
 // The first lane of the caller's group of `width` lanes.
 inline uint32_t first_lane(uint32_t width) { return lane() & -width; }
 
+template <class T, T (*combine)(T, T), uint32_t count>
+BELAY_API T reduce_all(const uint64_t* values) {
+  if constexpr (count == 1) {
+    return from_raw_bits<T>(*values);
+  } else {
+    return combine(reduce_all<T, combine, count / 2>(values),
+                   reduce_all<T, combine, count / 2>(values + count / 2));
+  }
+}
+
 // Combines the values of the lanes present, neighbours first.
 template <class T, T (*combine)(T, T)>
 void reduce_lanes(uint64_t* values, uint32_t present) {
+  if (present == ~0U) return void(values[0] = raw_bits(reduce_all<T, combine, kWarpSize>(values)));
   for (uint32_t step = 1; step < kWarpSize; step *= 2) {
     for (uint32_t low = 0, high = step; low < kWarpSize; low += 2 * step, high += 2 * step) {
       if ((present >> high & 1) == 0) continue;

@@ -1,4 +1,4 @@
-#include "instructions/simt/thread_races.h"
+#include "check/threads/thread_races.h"
 
 #include <bit>
 #include <numeric>

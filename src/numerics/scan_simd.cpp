@@ -1,14 +1,12 @@
-#include "instructions/simt/scan.h"
-
-#include "belay/instructions/simt/steps.h"
+#include "numerics/scan.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "instructions/simt/scan_simd.cpp"
+#define HWY_TARGET_INCLUDE "numerics/scan_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace belay::simt::HWY_NAMESPACE {
+namespace belay::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -52,29 +50,14 @@ uint32_t scan_steps(const uint64_t* values, uint64_t step, uint32_t count) {
   return count_regular(values, step, count);
 }
 
-LogSpan scan_log(const uint64_t* entries, uint32_t count) {
-  const hn::ScalableTag<uint64_t> tag;
-  const auto mask = hn::Set(tag, kAddressMask), one = hn::Set(tag, 1);
-  auto lowest = mask, highest = hn::Zero(tag), all = highest;
-  for (uint32_t done = 0; done < count; done += hn::Lanes(tag)) {
-    const auto some = hn::LoadN(tag, entries + done, count - done), addresses = hn::And(some, mask);
-    // Less one, an empty entry is the highest.
-    lowest = hn::Min(lowest, hn::Sub(addresses, one));
-    highest = hn::Max(highest, addresses);
-    all = hn::Or(all, some);
-  }
-  return {hn::ReduceMin(tag, lowest) + 1, hn::ReduceMax(tag, highest), hn::ReduceMax(tag, all) >= kRefused};
-}
-
-}  // namespace belay::simt::HWY_NAMESPACE
+}  // namespace belay::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace belay::simt {
+namespace belay {
 
 HWY_EXPORT(scan_equal);
 HWY_EXPORT(scan_steps);
-HWY_EXPORT(scan_log);
 
 uint32_t count_equal(const void* elements, uint32_t element_bytes, uint32_t count) {
   return HWY_DYNAMIC_DISPATCH(scan_equal)(elements, element_bytes, count);
@@ -84,9 +67,5 @@ uint32_t count_in_step(const uint64_t* values, uint64_t step, uint32_t count) {
   return HWY_DYNAMIC_DISPATCH(scan_steps)(values, step, count);
 }
 
-LogSpan span_of(const uint64_t* entries, uint32_t count) {
-  return HWY_DYNAMIC_DISPATCH(scan_log)(entries, count);
-}
-
-}  // namespace belay::simt
+}  // namespace belay
 #endif

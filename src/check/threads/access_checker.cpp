@@ -1,14 +1,13 @@
-#include "instructions/simt/access_checker.h"
+#include "check/threads/access_checker.h"
 
+#include "check/operand_rules.h"
+#include "check/threads/log_span.h"
 #include "device/global_memory.h"
-#include "instructions/simt/scan.h"
-#include "support/settings.h"
+#include "numerics/scan.h"
 
 namespace belay::simt {
 namespace {
 
-// No process maps its first pages, so an address there is a null pointer plus an offset.
-constexpr uintptr_t kLowestAddress = 1 << 16;
 // After this many the histories are searched and forgotten, as at a barrier.
 constexpr uint32_t kMostRemembered = 1 << 14;
 // Where progressions are shorter than the first, it is quicker to take stretches of entries as they come.
@@ -17,6 +16,9 @@ constexpr uint32_t kShortProgression = 4, kStretchEntries = 256;
 bool holds(Extent extent, const std::byte* address) {
   return extent.begin <= address && address < extent.end;
 }
+
+// No other observer watches threads.
+AccessChecker& checker_of(ThreadObserver& observer) { return static_cast<AccessChecker&>(observer); }
 
 bool is_made(uint64_t entry) { return static_cast<int64_t>(entry) > 0; }
 
@@ -29,26 +31,22 @@ Progression progression_at(const uint64_t* entries, uint32_t count, uint32_t tur
 
 }  // namespace
 
-void AccessChecker::start(const Call& call, const Program& program, std::byte* frame, const void* closure) {
-  core_ = call.core;
-  program_ = &program;
+void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte* frame,
+                             bool synchronises_by_hand) {
+  core_ = &core;
+  sites_ = sites;
   frame_ = frame;
-  closure_ = closure;
-  // A trace alone also makes the core observed.
-  finds_races_ = settings().check && !program.synchronises_by_hand;
+  synchronises_by_hand_ = synchronises_by_hand;
   remembered_ = 0;
   active_.clear();
-  if (sites_.size() < program.site_count) sites_.resize(program.site_count);
-  for (const Site* site = program.sites; SiteState& state : sites()) {
+  if (states_.size() < sites.size()) states_.resize(sites.size());
+  for (const Site* site = sites.data(); SiteState& state : states()) {
     state.has_limits = state.has_several_bases = state.has_reported = false;
     state.memory = {};
     state.history.access = static_cast<Access>(site->access);
     state.history.bytes = site++->bytes;
     state.history.clear();
     state.summary.clear();
-  }
-  for (const CompiledStop& stop : std::span(program.stops, program.stop_count)) {
-    if (stop.site_count > 0) stop.checked(frame, closure, this, 0, 0, 0, 0, 0);
   }
 }
 
@@ -75,8 +73,8 @@ Extent AccessChecker::tensor_at(const Site& site, std::byte* base) const {
 }
 
 void AccessChecker::find_limits(uint64_t index, std::byte* base) {
-  const Site& site = program_->sites[index];
-  SiteState& state = sites_[index];
+  const Site& site = sites_[index];
+  SiteState& state = states_[index];
   state.has_several_bases = std::exchange(state.has_limits, true);
   state.base = base;
   const Memory& memory = memory_at(state, base);
@@ -93,12 +91,11 @@ void AccessChecker::find_limits(uint64_t index, std::byte* base) {
   }
 }
 
-void AccessChecker::run(Step step, uint32_t first_x, uint32_t end_x, uint32_t y, uint32_t z, uint32_t row) {
-  first_rank_ = row + first_x;
-  thread_count_ = end_x - first_x;
-  step(frame_, closure_, this, first_x, end_x, y, z, row);
-  if (!std::exchange(goes_one_by_one_, false)) return;
-  for (uint32_t x = first_x; x < end_x; ++x) run(step, x, x + 1, y, z, row);
+bool AccessChecker::watch_row(uint32_t first_rank, uint32_t count, FunctionRef<void()> step) {
+  first_rank_ = first_rank;
+  thread_count_ = count;
+  step();
+  return !std::exchange(goes_one_by_one_, false);
 }
 
 uint64_t AccessChecker::check_row(uint64_t site, std::byte* base, std::byte* first, std::byte* second,
@@ -108,28 +105,28 @@ uint64_t AccessChecker::check_row(uint64_t site, std::byte* base, std::byte* fir
              stride = reinterpret_cast<uint64_t>(second) - address;
   const uint64_t rank = uint64_t{first_rank_} << kRankShift, end = address + stride * (thread_count_ - 1);
   if (address - begin < span && end - begin < span && end == reinterpret_cast<uint64_t>(last)) [[likely]] {
-    note(sites_[site], {address | rank, stride + (uint64_t{1} << kRankShift), thread_count_, turn_});
+    note(states_[site], {address | rank, stride + (uint64_t{1} << kRankShift), thread_count_, turn_});
     return 0;
   }
   goes_one_by_one_ = thread_count_ > 1;
   if (goes_one_by_one_) return kOneByOne;
   report_refusal(site, (address & kAddressMask) | rank);
-  std::byte* const stand_in = frame_ + program_->sites[site].log;
-  std::fill_n(stand_in, program_->sites[site].bytes, kPoison);
+  std::byte* const stand_in = frame_ + sites_[site].log;
+  std::fill_n(stand_in, sites_[site].bytes, kPoison);
   return reinterpret_cast<uint64_t>(stand_in) - address;
 }
 
-void AccessChecker::end_step(const CompiledStop& stop, uint32_t first, uint32_t end) {
-  for (uint64_t site = stop.first_site; site < stop.first_site + stop.site_count; ++site) {
-    if (static_cast<SiteKind>(program_->sites[site].kind) == SiteKind::Once) read_log(site, first, end);
+void AccessChecker::on_step_end(std::span<const Site> sites, uint32_t first, uint32_t end) {
+  for (const Site& site : sites) {
+    if (static_cast<SiteKind>(site.kind) == SiteKind::Once) read_log(&site - sites_.data(), first, end);
   }
-  if (remembered_ > kMostRemembered) pass_barrier();
+  if (remembered_ > kMostRemembered) on_barrier();
   ++turn_;
 }
 
 void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
-  const auto* const log = reinterpret_cast<const uint64_t*>(frame_ + program_->sites[site].log);
-  SiteState& state = sites_[site];
+  const auto* const log = reinterpret_cast<const uint64_t*>(frame_ + sites_[site].log);
+  SiteState& state = states_[site];
   for (uint32_t irregular_end = 0; first < end;) {
     if (!is_made(log[first])) {
       if (log[first] != 0) report_refusal(site, log[first]);
@@ -147,7 +144,7 @@ void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
       note(state, {log[first++], 0, 1, turn_});
     }
   }
-  if (remembered_ > kMostRemembered) pass_barrier();
+  if (remembered_ > kMostRemembered) on_barrier();
 }
 
 // Returns false if the progression leaves the memory in which it starts.
@@ -159,7 +156,7 @@ inline bool AccessChecker::note(SiteState& state, Progression progression) {
     return !memory.extent.begin && !memory_at(state, touched.end - 1).extent.begin;
   if (memory.space == Space::UB && !state.tensor.contains(touched)) report_overrun(state, progression);
   if (!state.summary.is_full()) state.summary.add(progression, touched, history.bytes, memory.space);
-  if (!finds_races_) return true;
+  if (synchronises_by_hand_) return true;
   if (!history.hull.begin) active_.push_back(&history);
   // One thread that keeps to one place counts once.
   history.add(progression.step == 0 ? Progression{progression.first, 0, 1, turn_} : progression, touched);
@@ -180,7 +177,7 @@ bool AccessChecker::note_scattered(SiteState& state, std::span<const uint64_t> e
     const Progression one{entries[index], 0, 1, turn_};
     if (one.first != 0) state.summary.add(one, one.hull(history.bytes), history.bytes, memory.space);
   }
-  if (!finds_races_) return true;
+  if (synchronises_by_hand_) return true;
   if (!history.hull.begin) active_.push_back(&history);
   history.add(entries, turn_, touched);
   remembered_ += entries.size();
@@ -188,7 +185,7 @@ bool AccessChecker::note_scattered(SiteState& state, std::span<const uint64_t> e
 }
 
 void AccessChecker::report_refusal(uint64_t site, uint64_t entry) {
-  SiteState& state = sites_[site];
+  SiteState& state = states_[site];
   if (std::exchange(state.has_reported, true)) return;
   // The entry has lost the upper bits of its address, which may lie far below the base.
   constexpr int kLostBits = 64 - kRankShift;
@@ -196,7 +193,7 @@ void AccessChecker::report_refusal(uint64_t site, uint64_t entry) {
       state.base + (static_cast<int64_t>(uint64_t(address_in(entry) - state.base) << kLostBits) >> kLostBits);
   const Extent bytes{address, address + state.history.bytes}, bounds = state.bounds;
   const Memory& memory = memory_at(state, state.base);
-  const char* const whole = program_->sites[site].array_bytes != 0 && bounds.size() != memory.extent.size()
+  const char* const whole = sites_[site].array_bytes != 0 && bounds.size() != memory.extent.size()
                                 ? "an array"
                             : memory.space == Space::UB ? "a UB"
                                                         : "an allocation";
@@ -228,7 +225,7 @@ void AccessChecker::report_overrun(SiteState& state, const Progression& progress
   state.tensor = core_->memory(Space::UB);
 }
 
-void AccessChecker::pass_barrier() {
+void AccessChecker::on_barrier() {
   races_.search(*core_, active_);
   for (SiteHistory* history : active_) history->clear();
   active_.clear();
@@ -236,38 +233,38 @@ void AccessChecker::pass_barrier() {
 }
 
 bool AccessChecker::is_updated_atomically(Extent bytes) {
-  return std::ranges::any_of(sites(), [&](const SiteState& state) {
+  return std::ranges::any_of(states(), [&](const SiteState& state) {
     return state.history.access == Access::Atomic && state.memory.extent.overlaps(bytes);
   });
 }
 
-void AccessChecker::finish() {
-  pass_barrier();
-  for (const SiteState& state : sites()) {
+void AccessChecker::on_finish() {
+  on_barrier();
+  for (const SiteState& state : states()) {
     const Call call("a SIMT thread", state.history.place, core_);
     const Access access = state.history.writes() ? Access::Write : state.history.access;
     state.summary.announce(call, access, Space::UB);
     // Programs take a look at a value to see whether an atomic update is worth making.
     const bool is_look = access == Access::Read && is_updated_atomically(state.memory.extent);
-    if (!program_->synchronises_by_hand && !is_look) state.summary.announce(call, access, Space::Global);
+    if (!synchronises_by_hand_ && !is_look) state.summary.announce(call, access, Space::Global);
   }
 }
 
-Limits belay_simt_limits(AccessChecker& checker, uint64_t site, std::byte* base) {
-  return checker.limits(site, base);
+Limits belay_simt_limits(ThreadObserver& observer, uint64_t site, std::byte* base) {
+  return checker_of(observer).limits(site, base);
 }
 
-uint64_t belay_simt_check_row(AccessChecker& checker, uint64_t site, std::byte* base, std::byte* first,
+uint64_t belay_simt_check_row(ThreadObserver& observer, uint64_t site, std::byte* base, std::byte* first,
                               std::byte* second, std::byte* last) {
-  return checker.check_row(site, base, first, second, last);
+  return checker_of(observer).check_row(site, base, first, second, last);
 }
 
-void belay_simt_flush(AccessChecker& checker, uint64_t site, uint64_t entries) {
-  checker.read_log(site, 0, entries);
+void belay_simt_flush(ThreadObserver& observer, uint64_t site, uint64_t entries) {
+  checker_of(observer).read_log(site, 0, entries);
 }
 
-void belay_simt_place(AccessChecker& checker, uint64_t site) {
-  checker.set_place(site, __builtin_return_address(0));
+void belay_simt_place(ThreadObserver& observer, uint64_t site) {
+  checker_of(observer).set_place(site, __builtin_return_address(0));
 }
 
 }  // namespace belay::simt

@@ -1,4 +1,4 @@
-#include "instructions/simt/site_summary.h"
+#include "check/threads/site_summary.h"
 
 #include "device/core.h"
 #include "device/global_memory.h"

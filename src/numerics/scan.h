@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace belay::simt {
+namespace belay {
 
 // How many of the `count` elements at `elements`, from the first on, are equal.
 uint32_t count_equal(const void* elements, uint32_t element_bytes, uint32_t count);
@@ -10,11 +10,4 @@ uint32_t count_equal(const void* elements, uint32_t element_bytes, uint32_t coun
 // How many of the `count` values, from the first on, are each `step` more than the one before.
 uint32_t count_in_step(const uint64_t* values, uint64_t step, uint32_t count);
 
-// What the entries of a site's log add up to.
-struct LogSpan {
-  uint64_t lowest, highest;  // Addresses. The first is above the second if all entries are 0.
-  bool has_refusal;
-};
-LogSpan span_of(const uint64_t* entries, uint32_t count);
-
-}  // namespace belay::simt
+}  // namespace belay

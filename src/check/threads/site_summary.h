@@ -1,6 +1,6 @@
 #pragma once
 
-#include "instructions/simt/site_history.h"
+#include "check/threads/site_history.h"
 
 namespace belay::simt {
 

@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "belay/instructions/simt/steps.h"
+#include "check/touch.h"
+#include "device/thread_observer.h"
 
 namespace belay::simt {
 
@@ -26,10 +27,6 @@ struct Progression {
   bool operator==(const Progression&) const = default;
 };
 
-inline Extent hull_of(Extent a, Extent b) {
-  return a.begin ? Extent{std::min(a.begin, b.begin), std::max(a.end, b.end)} : b;
-}
-
 // What a block's threads have touched at one site since their last barrier.
 struct SiteHistory {
   Access access;
@@ -42,14 +39,15 @@ struct SiteHistory {
   Extent hull;
   bool ascends = true;  // Each access lies beyond all before it.
 
+  void widen(Extent touched) { hull = hull.begin ? hull_of(hull, touched) : touched; }
   void add(Progression next, Extent touched) {
     ascends &= touched.begin >= hull.end && (next.count == 1 || next.stride() >= bytes);
-    hull = hull_of(hull, touched);
+    widen(touched);
     progressions.push_back(next);
   }
   void add(std::span<const uint64_t> entries, uint32_t turn, Extent touched) {
     ascends = false;
-    hull = hull_of(hull, touched);
+    widen(touched);
     scattered.insert(scattered.end(), entries.begin(), entries.end());
     stretches.emplace_back(turn, scattered.size());
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <tuple>
 
-#include "instructions/simt/site_history.h"
+#include "check/threads/site_history.h"
 
 namespace belay::simt {
 

@@ -1,0 +1,28 @@
+// What is done to a module once it has been optimised, when most of a kernel's calls have been inlined.
+#pragma once
+
+#include "passes/thread.h"
+
+namespace belay::passes {
+
+// Deletes the calls of belay_expect_plain_accesses whose pointers only ever reach instructions.
+void keep_copies_deferred(llvm::Module& module);
+
+// Makes code that may be waiting on volatile memory give other threads and cores their turns.
+void give_turns(llvm::Module& module);
+
+// Makes kernels check their loads and stores through raw pointers, whenever checks are on.
+void check_raw_pointers(llvm::Module& module);
+
+// The functions, followed by all that they call by name.
+inline llvm::SetVector<Function*> with_callees(llvm::SetVector<Function*> functions) {
+  for (size_t index = 0; index < functions.size(); ++index) {
+    for (Instruction& one : llvm::instructions(*functions[index])) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&one);
+      if (call && call->getCalledFunction()) functions.insert(call->getCalledFunction());
+    }
+  }
+  return functions;
+}
+
+}  // namespace belay::passes

@@ -1,0 +1,138 @@
+// The language's address spaces are gone by now, so every access of the user's is checked unless it is known
+// to be to a variable. The limits of its pointer are looked up outside as many loops as can be, which leaves
+// one comparison for the access itself.
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Path.h>
+
+#include <map>
+
+#include "passes/accesses.h"
+#include "passes/guards.h"
+#include "passes/kernel.h"
+
+namespace belay::passes {
+namespace {
+
+using namespace llvm;
+
+SmallVector<RawAccess, 2> accesses_of(Instruction& one) {
+  const auto word = [&](uint64_t value) {
+    return ConstantInt::get(Type::getInt64Ty(one.getContext()), value);
+  };
+  const auto masked = [&](bool writes) -> SmallVector<RawAccess, 2> {
+    Type* const type = writes ? one.getOperand(0)->getType() : one.getType();
+    if (!isa<FixedVectorType>(type)) return {};
+    return {{&one, writes, one.getOperand(writes),
+             word(one.getDataLayout().getTypeStoreSize(type->getScalarType())), one.getOperand(writes + 1)}};
+  };
+  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&one)) {
+    const Intrinsic::ID id = intrinsic->getIntrinsicID();
+    if (id == Intrinsic::masked_load || id == Intrinsic::masked_gather) return masked(false);
+    if (id == Intrinsic::masked_store || id == Intrinsic::masked_scatter) return masked(true);
+  }
+  SmallVector<RawAccess, 2> accesses;
+  for (const auto [operand, access, bytes] : touched_by(one))
+    accesses.push_back({&one, access != Access::Read, one.getOperand(operand), bytes});
+  return accesses;
+}
+
+// Null for the kernel's own variables and constants, and for what a reference or `this` refers to.
+Value* raw_base_of(Value* address) {
+  while (address->getType()->isVectorTy()) {
+    auto* const lanes = dyn_cast<GetElementPtrInst>(address);
+    if (!lanes) return nullptr;
+    address = lanes->getPointerOperand();
+  }
+  SmallVector<const Value*> bases;
+  getUnderlyingObjects(address, bases, nullptr, 0);
+  const bool is_variable = all_of(bases, [](const Value* base) {
+    const auto* argument = dyn_cast<Argument>(base);
+    return isa<AllocaInst, GlobalValue, IntrinsicInst>(base) ||
+           (argument && (argument->getDereferenceableBytes() > 0 || argument->hasPointeeInMemoryValueAttr()));
+  });
+  return is_variable ? nullptr : base_of(address);
+}
+
+std::string path_of(const DIFile& file) {
+  const StringRef name = file.getFilename();
+  return sys::path::is_absolute(name) ? name.str() : (file.getDirectory() + "/" + name).str();
+}
+
+// The access itself, or the way into the outermost loop in which its base does not change.
+Instruction& place_for_limits(const RawAccess& access, const LoopInfo& loops) {
+  Instruction* place = access.instruction;
+  for (const Loop* loop = loops.getLoopFor(place->getParent()); loop && loop->isLoopInvariant(access.base);
+       loop = loop->getParentLoop()) {
+    BasicBlock* const before = loop->getLoopPredecessor();
+    if (before && before->getTerminator() != access.base) place = before->getTerminator();
+  }
+  return *place;
+}
+
+// Accesses from one base share the look-up that they would have in one block.
+void guard_all(Function& function, const std::vector<RawAccess>& accesses) {
+  struct Lookup {
+    const RawAccess* first_user;
+    Instruction* place;
+    Guards::Span limits{};
+  };
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  std::vector<Lookup> lookups;
+  std::vector<size_t> lookup_for;
+  std::map<std::tuple<Value*, bool, BasicBlock*>, size_t> numbers;
+  for (const RawAccess& access : accesses) {
+    Instruction& place = place_for_limits(access, loops);
+    const auto [entry, is_new] =
+        numbers.try_emplace({access.base, access.writes, place.getParent()}, lookups.size());
+    if (is_new) lookups.push_back({&access, &place});
+    if (Instruction*& known = lookups[entry->second].place; place.comesBefore(known)) known = &place;
+    lookup_for.push_back(entry->second);
+  }
+
+  Guards guards(function);
+  for (Lookup& lookup : lookups) lookup.limits = guards.find_limits(*lookup.first_user, *lookup.place);
+  for (const auto [access, number] : zip(accesses, lookup_for)) guards.guard(access, lookups[number].limits);
+}
+
+}  // namespace
+
+void check_raw_pointers(Module& module) {
+  SetVector<Function*> entries;
+  for (Function& function : module) {
+    const StringRef name = function.getName();
+    if (function.getSubprogram() &&
+        (name.starts_with("_ZN5belay8run_bodyI") || name.starts_with("_ZN5belay8run_copyI")))
+      entries.insert(&function);
+  }
+  if (entries.empty()) return;
+  // Belay's headers check their own accesses. The entries come from one, which tells where they all are.
+  const std::string entry_file = path_of(*entries[0]->getSubprogram()->getFile());
+  const StringRef headers = StringRef(entry_file).take_front(entry_file.rfind("/belay/") + 1);
+  DenseMap<const DIFile*, bool> is_users;
+  const auto is_in_users_line = [&](const Instruction& one) {
+    const DILocation* const place = one.getDebugLoc();
+    if (!place || place->getLine() == 0) return false;
+    const auto [known, is_new] = is_users.try_emplace(place->getFile());
+    if (is_new) known->second = !path_of(*place->getFile()).starts_with(headers);
+    return known->second;
+  };
+
+  for (Function* function : with_callees(entries)) {
+    std::vector<RawAccess> accesses;
+    for (Instruction& one : instructions(*function)) {
+      if (!one.mayReadOrWriteMemory() || !is_in_users_line(one)) continue;
+      for (RawAccess& access : accesses_of(one)) {
+        access.base = raw_base_of(access.address);
+        if (access.base) accesses.push_back(access);
+      }
+    }
+    if (!accesses.empty()) guard_all(*function, accesses);
+  }
+}
+
+}  // namespace belay::passes
