@@ -89,6 +89,17 @@ TEST_F(Acl, CallbacksRunOnTheSubscribedThread) {
   EXPECT_EQ(aclrtProcessReport(1), ACL_ERROR_RT_REPORT_TIMEOUT);
 }
 
+TEST_F(Acl, HostFunctionsHaveASubscriberOfTheirOwn) {
+  std::atomic<int> runs = 0;
+  ASSERT_OK(aclrtSubscribeReport(pthread_self(), stream));
+  ASSERT_OK(aclrtSubscribeHostFunc(pthread_self(), stream));
+  ASSERT_OK(aclrtLaunchHostFunc(stream, increment, &runs));
+  EXPECT_EQ(aclrtProcessReport(1), ACL_ERROR_RT_REPORT_TIMEOUT);
+  EXPECT_EQ(runs, 0);
+  ASSERT_OK(aclrtProcessHostFunc(-1));
+  EXPECT_EQ(runs, 1);
+}
+
 TEST_F(Acl, CapturedWorkRunsOnlyWhenReplayed) {
   std::atomic<int> runs = 0;
   const std::function<void()> body = [&] { ++runs; };

@@ -8,7 +8,7 @@ using namespace belay;
 
 namespace {
 
-// Callbacks on their way to the threads that have subscribed to streams and call aclrtProcessReport.
+// Callbacks on their way to the threads that have subscribed to streams.
 class PostOffice {
  public:
   void subscribe(const Stream& stream, uint64_t thread) {
@@ -18,17 +18,27 @@ class PostOffice {
   }
 
   void unsubscribe(const Stream& stream, uint64_t thread) {
-    if (subscriber(stream) != thread) throw Error("another thread is subscribed to the stream");
+    if (subscriber(stream) != thread) throw Error("that thread is not subscribed to the stream");
     const std::lock_guard lock(mutex_);
     subscribers_.erase(stream.handle());
   }
 
-  uint64_t subscriber(const Stream& stream) {
+  std::optional<uint64_t> subscriber(const Stream& stream) {
     const std::lock_guard lock(mutex_);
     const auto entry = subscribers_.find(stream.handle());
-    if (entry != subscribers_.end()) return entry->second;
-    throw StatusError(Status::NotSubscribed,
-                      "no thread is subscribed to the stream; call aclrtSubscribeReport");
+    return entry != subscribers_.end() ? std::optional(entry->second) : std::nullopt;
+  }
+
+  // A task that hands the call to `thread`.
+  Task delivery(uint64_t thread, Task call, bool blocks) {
+    return [=, this] {
+      const auto done = std::make_shared<std::atomic<bool>>(false);
+      post(thread, [=] {
+        call();
+        *done = true;
+      });
+      if (blocks) Stream::block_until([&] { return done->load(); });
+    };
   }
 
   void post(uint64_t thread, Task callback) {
@@ -58,53 +68,71 @@ class PostOffice {
   std::map<uint64_t, std::deque<Task>> mail_;
 };
 
-PostOffice& post_office() {
+// A stream may have a subscriber for each.
+enum class Mail : uint8_t { Reports, HostFunctions };
+
+PostOffice& post_office(Mail kind) {
   claim_process();
-  static auto* const office = new PostOffice;
-  return *office;
+  static auto* const offices = new PostOffice[2];
+  return offices[static_cast<int>(kind)];
+}
+
+aclError subscribe(const char* api, Mail kind, uint64_t thread, aclrtStream stream) {
+  return status_of(api, [&] { post_office(kind).subscribe(*find_stream(stream), thread); });
+}
+
+aclError unsubscribe(const char* api, Mail kind, uint64_t thread, aclrtStream stream) {
+  return status_of(api, [&] { post_office(kind).unsubscribe(*find_stream(stream), thread); });
+}
+
+aclError process(const char* api, Mail kind, int32_t timeout) {
+  return status_of(api, [&] { post_office(kind).collect(pthread_self(), timeout_from(timeout))(); });
 }
 
 }  // namespace
 
 aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
-  return status_of(__func__,
-                   [&] { find_stream(stream)->submit([call = non_null(fn, "fn"), args] { call(args); }); });
-}
-
-aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
-  return status_of(__func__, [&] { post_office().subscribe(*find_stream(stream), threadId); });
-}
-
-aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
-  return status_of(__func__, [&] { post_office().unsubscribe(*find_stream(stream), threadId); });
+  return status_of(__func__, [&] {
+    const auto found = find_stream(stream);
+    const Task call = std::bind_front(non_null(fn, "fn"), args);
+    PostOffice& office = post_office(Mail::HostFunctions);
+    const auto thread = office.subscriber(*found);
+    found->submit(thread ? office.delivery(*thread, call, true) : call);
+  });
 }
 
 aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType,
                              aclrtStream stream) {
   return status_of(__func__, [&] {
     const auto found = find_stream(stream);
-    found->submit(
-        [call = non_null(fn, "fn"), userData, blockType, thread = post_office().subscriber(*found)] {
-          const auto done = std::make_shared<std::atomic<bool>>(false);
-          post_office().post(thread, [=] {
-            call(userData);
-            *done = true;
-          });
-          if (blockType == ACL_CALLBACK_BLOCK) Stream::block_until([&] { return done->load(); });
-        });
+    const Task call = std::bind_front(non_null(fn, "fn"), userData);
+    for (const Mail kind : {Mail::Reports, Mail::HostFunctions}) {
+      if (const auto thread = post_office(kind).subscriber(*found)) {
+        found->submit(post_office(kind).delivery(*thread, call, blockType == ACL_CALLBACK_BLOCK));
+        return;
+      }
+    }
+    throw StatusError(Status::NotSubscribed,
+                      "no thread is subscribed to the stream; call aclrtSubscribeReport");
   });
 }
 
-aclError aclrtProcessReport(int32_t timeout) {
-  return status_of(__func__, [&] { post_office().collect(pthread_self(), timeout_from(timeout))(); });
+aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return subscribe(__func__, Mail::Reports, threadId, stream);
 }
 
+aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return unsubscribe(__func__, Mail::Reports, threadId, stream);
+}
+
+aclError aclrtProcessReport(int32_t timeout) { return process(__func__, Mail::Reports, timeout); }
+
 aclError aclrtSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream) {
-  return aclrtSubscribeReport(hostFuncThreadId, exeStream);
+  return subscribe(__func__, Mail::HostFunctions, hostFuncThreadId, exeStream);
 }
 
 aclError aclrtUnSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream) {
-  return aclrtUnSubscribeReport(hostFuncThreadId, exeStream);
+  return unsubscribe(__func__, Mail::HostFunctions, hostFuncThreadId, exeStream);
 }
 
-aclError aclrtProcessHostFunc(int32_t timeout) { return aclrtProcessReport(timeout); }
+aclError aclrtProcessHostFunc(int32_t timeout) { return process(__func__, Mail::HostFunctions, timeout); }
