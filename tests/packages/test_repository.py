@@ -75,3 +75,9 @@ def test_a_step_for_the_ai_cpu_is_never_passed_over(
     with pytest.raises(AclnnError, match="left out a step"):
         shift_twice(built[0], np.zeros(2, np.int8), np.zeros(2, np.int8))
     assert "Shift runs on the AI CPU" in capfd.readouterr().err
+
+
+def test_a_folder_may_have_no_kernel(tmp_path: Path) -> None:
+    helper = Path(__file__).parent / "repository/group/helper"
+    subprocess.run(["belay", "build", helper, "--install-path", tmp_path], check=True)
+    assert b"AsFloats" in (tmp_path / "vendors/helper/op_api/lib/libcust_opapi.so").read_bytes()

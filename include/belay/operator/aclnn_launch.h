@@ -80,6 +80,7 @@ struct Launch {
   void take(const LaunchOutputs& given) { outputs = given.ports; }
   void take(const std::vector<Attribute>& given) { attributes = given; }
   void take(Unneeded) {}
+  void take(const op::FVector<std::string>& /*attributes' names*/) {}
   void take(int /*kind of core*/) {}
 
   std::vector<LaunchPort> inputs;

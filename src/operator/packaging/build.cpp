@@ -74,7 +74,7 @@ BuiltPackage build_package(const BuildRequest& request) {
   const Command macros = prefixed("-D", request.macros);
   std::vector<OperatorDefinition> definitions;
   KernelRules rules;
-  if (sources.has_kernels()) {
+  if (!sources.is_api_only()) {
     build_host_library(HostCompiler(sources, macros, HostCode::Tiling), sources.host_sources(),
                        tree / tiling_library_path());
     definitions = definitions_in(load_package(tree));
@@ -82,7 +82,7 @@ BuiltPackage build_package(const BuildRequest& request) {
     rules = kernel_rules(request, sources, definitions);
   }
   build_api_library(sources, macros, definitions, rules, tree);
-  if (sources.has_kernels()) check_package(load_package(tree));
+  if (!sources.is_api_only()) check_package(load_package(tree));
 
   BuiltPackage built{install_package(tree, request.install_root)};
   for (const KernelRule& file : rules.files) built.units_by_type[file.type].push_back(file.unit);

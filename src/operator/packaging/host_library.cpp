@@ -70,6 +70,8 @@ HostCompiler::HostCompiler(const SourceFolder& sources, const Command& macros, H
   gcc.insert(gcc.end(), clang.begin() + std::ssize(clang_command()), clang.end());
   append(clang, {"-gline-tables-only", "-Wno-c++11-narrowing", "-Wno-non-pod-varargs",
                  "-Wno-reserved-user-defined-literal", "-Wno-missing-template-arg-list-after-template-kw"});
+  // A float that is too large for an integer gives the largest, as g++ folds it and as Arm hosts convert.
+  clang.emplace_back("-fno-strict-float-cast-overflow");
   Command prelude = kHostPrelude;
   if (code == HostCode::Aclnn) prelude.emplace_back("opdev/make_op_executor.h");
   append(clang, precompiled_options(clang, prelude));

@@ -182,9 +182,13 @@ SourceFolder::SourceFolder(const fs::path& folder, const Chip* wanted, const Pat
   find_api_sources(search);
   host_folders_ = search.folders();
   for (const char* part : {"op_host", "op_kernel"}) {
-    if (!fs::is_directory(root_ / part) && (has_kernels() || api_sources_.own.empty()))
+    if (!fs::is_directory(root_ / part) && !is_api_only())
       throw Error("{} has no folder {}", root_.string(), part);
   }
+}
+
+bool SourceFolder::is_api_only() const {
+  return !api_sources_.own.empty() && sources_below(root_ / "op_kernel", nullptr).empty();
 }
 
 void SourceFolder::find_host_sources(HeaderSearch& search) {

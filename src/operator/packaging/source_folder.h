@@ -36,8 +36,8 @@ class SourceFolder {
   const Chip* only_chip() const { return is_for_one_chip_ ? chip_ : nullptr; }
   const HostSources& host_sources() const { return host_sources_; }
   const ApiSources& api_sources() const { return api_sources_; }
-  // Without any, its aclnn functions only call other operators.
-  bool has_kernels() const { return std::filesystem::is_directory(root_ / "op_kernel"); }
+  // It has no kernel: its aclnn functions call other operators.
+  bool is_api_only() const;
 
   // The file of an operator's kernel. Throws an Error if there is none.
   std::filesystem::path kernel_file(const std::string& stem, const std::string& entry,
