@@ -31,7 +31,8 @@ int run_in_place_of(const belay::Command& command) {
   constexpr std::string_view kMark = "-DBELAY_TIKICPULIB=";
   const auto mark = std::ranges::find_if(command, [&](const auto& word) { return word.starts_with(kMark); });
   if (mark == command.end() || command.back().ends_with(".c")) return belay::run_attached(command);
-  belay::Command arguments = {"--npu-soc=" + mark->substr(kMark.size()), "-xasc",
+  // Tests count on the vendor's CPU mode for <cstring>.
+  belay::Command arguments = {"--npu-soc=" + mark->substr(kMark.size()), "-xasc", "-include", "cstring",
                               "-Wno-unknown-warning-option"};
   // The compiler's name, and any launcher's, come before the first option.
   arguments.insert(arguments.end(),

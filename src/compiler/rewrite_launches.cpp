@@ -118,7 +118,8 @@ void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& 
     edits.replace(at, end + 2);
     // A template deduces its parameters from the arguments' own types.
     if (options.legacy && file.text(at - 1) != ">") allow_any_pointer(file, open, close, edits);
-    edits.insert_after(close, ")");
+    // In the legacy build a launch has a status.
+    edits.insert_after(close, options.legacy ? ", ::belay::PendingLaunch::last_status())" : ")");
     at = close;
   }
 }

@@ -99,7 +99,7 @@ def test_the_legacy_form_generates_launchers_and_binaries(project):
               *out = value + tiling.add + (workspace ? workspace - GetSysWorkSpacePtr() : 0); } }
             DEFINE(int)
             void fill(void* out) { Tiling tiling{1};
-              ops::fill_int<<<1, nullptr, nullptr>>>(out, 2, out, &tiling); }
+              if (ops::fill_int<<<1, nullptr, nullptr>>>(out, 2, out, &tiling) != 0) __builtin_trap(); }
         """,
             "binary.cpp": 'extern "C" __global__ __aicore__ void nine(GM_ADDR out) { *out = 9; }',
             "main.cpp": r"""
@@ -140,14 +140,19 @@ def test_cpu_debug_mode_through_a_linked_toolkit(project, tmp_path):
             find_package(tikicpulib REQUIRED)
             add_library(kernels SHARED kernel.cpp)
             target_link_libraries(kernels PUBLIC tikicpulib::Ascend910B1)
+            target_compile_options(kernels PRIVATE -Wall -Werror)
             add_library(host STATIC host.cpp)
             add_executable(demo main.cpp)
             target_link_libraries(demo PRIVATE kernels host ascendcl)
         """,
             "kernel.cpp": """
             #include "kernel_operator.h"
+            constexpr int kUnused = 0;
+            using complex64 = uint64_t;
             extern "C" __global__ __aicore__ void fill(GM_ADDR out) {
-              ((int*)out)[16 * AscendC::GetBlockIdx()] += TILING_KEY_VAR + AscendC::GetBlockIdx();
+              __ubuf__ int* value = (__ubuf__ int*)64;
+              *value = TILING_KEY_VAR + AscendC::GetBlockIdx();
+              memcpy(out + 64 * AscendC::GetBlockIdx(), value, sizeof(int));
             }
         """,
             "host.cpp": "#ifdef __NPU_ARCH__\n#error taken for kernel code\n#endif\n",

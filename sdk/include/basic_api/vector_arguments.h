@@ -29,7 +29,8 @@ constexpr TypeSet kNone = of<>, kFloats = of<half, float>, kBFloat = of<bfloat16
 constexpr TypeSet kInt8s = of<int8_t, uint8_t>, kInt16s = of<int16_t, uint16_t>,
                   kInt32s = of<int32_t, uint32_t>, kInt64s = of<int64_t, uint64_t>,
                   kIntegers = kInt8s | kInt16s | kInt32s | kInt64s;
-constexpr TypeSet kSigned = of<int8_t, int16_t, int32_t, int64_t>, kComplex = of<complex32, complex64>;
+constexpr TypeSet kSigned = of<int8_t, int16_t, int32_t, int64_t>,
+                  kComplex = of<Complex<half>, Complex<float>>;
 constexpr TypeSet kArithmetic = kFloats | of<int16_t, int32_t>, kReal = kIntegers | kFloats | kBFloat;
 // The 950 has no repeat forms for the others.
 constexpr TypeSet kRepeatable = kInt16s | kInt32s | kFloats | kBFloat;

@@ -24,8 +24,8 @@ using fp4x2_e2m1_t = float4_e2m1x2_t;
 
 using int4b_t = belay::Int4;
 using int4x2_t = belay::Int4x2;
-// Hosts define their own.
-#ifdef __NPU_ARCH__
+// Hosts, and kernels for other chips, define their own.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 using complex32 = belay::Complex<half>;
 using complex64 = belay::Complex<float>;
 #endif

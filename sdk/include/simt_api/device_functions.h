@@ -73,13 +73,18 @@ inline unsigned __byte_perm(unsigned x, unsigned y, unsigned s) {
 }
 
 inline int __mulhi(int x, int y) { return belay::simt::multiply_high(x, y); }
-inline unsigned __umulhi(unsigned x, unsigned y) { return belay::simt::multiply_high(x, y); }
+// Templates give way to the copies that tests bring for the vendor's CPU mode, which lacks these two.
+template <class = void>
+unsigned __umulhi(unsigned x, unsigned y) {
+  return belay::simt::multiply_high(x, y);
+}
 inline long long __mul64hi(long long x, long long y) { return belay::simt::multiply_high(x, y); }
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
   return belay::simt::multiply_high(x, y);
 }
 inline long long __mul_i32toi64(int x, int y) { return static_cast<long long>(x) * y; }
-inline unsigned long long __mul_i32toi64(unsigned x, unsigned y) {
+template <class = void>
+unsigned long long __mul_i32toi64(unsigned x, unsigned y) {
   return static_cast<unsigned long long>(x) * y;
 }
 inline int __mul24(int x, int y) {

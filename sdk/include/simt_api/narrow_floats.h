@@ -150,7 +150,10 @@ belay::simt::NarrowPair<T> __hcmadd(T a, T b, T c) {
   BELAY_FOR_ROUNDINGS(BELAY_NARROWING, __float2##name, T, float)                                        \
   BELAY_FOR_ROUNDINGS(BELAY_PAIR_NARROWING, __float22##pair, Pair, float2)                              \
   inline T __float2##name(float x) { return static_cast<T>(x); }                                        \
-  inline float __##name##2float(T x) { return static_cast<float>(x); }                                  \
+  template <class From> /* On the card, either 16-bit float converts to the other. */                   \
+  float __##name##2float(From x) {                                                                      \
+    return static_cast<float>(static_cast<T>(static_cast<float>(x)));                                   \
+  }                                                                                                     \
   inline T __ushort_as_##name(unsigned short x) { return __builtin_bit_cast(T, x); }                    \
   inline unsigned short __##name##_as_ushort(T x) { return __builtin_bit_cast(unsigned short, x); }     \
   inline float __low2float(Pair x) { return static_cast<float>(x.x); }                                  \

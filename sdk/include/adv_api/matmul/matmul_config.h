@@ -50,6 +50,10 @@ struct MatmulShapeParams {
   uint32_t singleCoreM = 0, singleCoreN = 0, singleCoreK = 0, basicM = 0, basicN = 0, basicK = 0;
 };
 
+struct MatmulBiasParams {
+  bool enableSetBias = true;
+};
+
 struct MatmulQuantParams {
   bool isPerTensor = false, hasAntiQuantOffset = false;
 };
@@ -75,6 +79,10 @@ namespace belay {
 constexpr void apply(MatmulConfig& config, const MatmulShapeParams& p) {
   config.singleCoreM = p.singleCoreM, config.singleCoreN = p.singleCoreN, config.singleCoreK = p.singleCoreK;
   config.basicM = p.basicM, config.basicN = p.basicN, config.basicK = p.basicK;
+}
+
+constexpr void apply(MatmulConfig& config, const MatmulBiasParams& p) {
+  config.enableSetBias = p.enableSetBias;
 }
 
 constexpr void apply(MatmulConfig& config, const MatmulQuantParams& p) {
