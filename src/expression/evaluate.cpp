@@ -132,7 +132,8 @@ class Walk {
 // Each thread does its own share first, so that the same data meets the same cache in call after call. Then
 // it helps with the others', since a thread may be slowed by whatever shares its core.
 void share_out(int64_t shares, int64_t stints, FunctionRef<void(int64_t)> work) {
-  std::vector<std::atomic<int64_t>> taken(shares);
+  struct alignas(64) Counter : std::atomic<int64_t> {};
+  std::vector<Counter> taken(shares);
   parallel_for(shares, [&](int64_t own) {
     for (int64_t i = 0; i < shares; ++i) {
       const int64_t share = (own + i) % shares;

@@ -15,6 +15,8 @@ using Access = Tiling::Access;
 constexpr int64_t kNearBytes = 24 << 10;
 constexpr int64_t kSmallestTileBytes = 2 << 10;
 constexpr int64_t kLargestTileBytes = 8 << 10;
+// A tile costs more to start than a bare loop does.
+constexpr int64_t kStreamedTileBytes = 4 * kStreamedPieceBytes;
 // A transposed tile has at most these rows, and is longer if it has fewer. SIMD transposes squares of a side.
 constexpr int64_t kTransposedRows = 64;
 constexpr int64_t kTransposedRowBytes = 512;
@@ -29,7 +31,7 @@ constexpr int64_t kFarBytes = 16 << 20;
 // What the caller gets through while another thread sets out and reports back.
 constexpr int64_t kHeadStartBytes = 100 << 10;
 // A stint is long enough to hide its start, and short enough that threads end together.
-constexpr int64_t kStintBytes = 1 << 20, kMostStints = 32;
+constexpr int64_t kStintBytes = 3 << 20, kMostStints = 32;
 // So that stints come out nearly equal.
 constexpr int64_t kTilesPerStint = 8;
 
@@ -164,9 +166,7 @@ void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_
   if (buffers != 0)
     room = std::clamp(kNearBytes / buffers, kSmallestTileBytes, kLargestTileBytes) / widest_bytes;
   const bool is_streamed = is_uncached && can_stream(layout, 0);
-  // Each loop and each gather has a cost for the tile, which a longer one must hide.
-  const int64_t streamed_bytes = kStreamedPieceBytes * (program.stage_count() + buffers);
-  if (is_streamed) room = std::min(room, streamed_bytes / widest_bytes);
+  if (is_streamed) room = std::min(room, kStreamedTileBytes / widest_bytes);
   choose_row(layout, room, long_row);
 
   for (size_t output = 0; output < layout.outputs; ++output)

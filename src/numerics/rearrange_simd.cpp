@@ -114,7 +114,6 @@ void thin_out(std::byte* to, const std::byte* from, const Plane& plane) {
     uint64_t i = 0;
     for (; i + hn::Lanes(d) < inner.count; i += hn::Lanes(d)) {
       const T* at = in + i * step;
-      if (fetches_ahead) fetch_ahead_of(at, step * d.MaxBytes());
       hn::StoreU(step == 2 ? evens(at) : hn::ConcatEven(d, evens(at + 2 * hn::Lanes(d)), evens(at)), d,
                  out + i);
     }
