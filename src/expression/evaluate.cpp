@@ -109,8 +109,7 @@ class Walk {
         transfer(i, length, rows);
       }
     }
-    tiling_.is_strided ? program_.run_strided(slots_, rows, length, tiling_.fetches_ahead)
-                       : program_.run(slots_, rows, length);
+    tiling_.is_strided ? program_.run_strided(slots_, rows, length) : program_.run(slots_, rows, length);
     for (size_t i = 0; i < layout_.outputs; ++i) {
       if (tiling_.access[i] == Access::Buffered) transfer(i, length, rows);
       if (tiling_.access[i] == Access::Streamed) stream(i, rows);

@@ -28,7 +28,7 @@ constexpr int64_t kRowMultiple = 64;
 constexpr int64_t kBytesPerThread = 160 << 10;
 // From here on the caches that are near a core hold little of the operands.
 constexpr int64_t kFarBytes = 16 << 20;
-// What the caller gets through while another thread sets out and reports back.
+// What the caller gets through while another thread sets out and reports back, in whole vectors.
 constexpr int64_t kHeadStartBytes = 100 << 10;
 // A stint is long enough to hide its start, and short enough that threads end together.
 constexpr int64_t kStintBytes = 3 << 20, kMostStints = 32;
@@ -67,12 +67,15 @@ bool rows_only_repeat(const Layout& layout, int64_t widest_bytes) {
 
 // Where a cache line holds few elements, to pack them gains nothing, and fetches one operand at a time where
 // memory could serve all at once.
-bool is_sparse(const Layout& layout) {
-  constexpr int64_t kShortestRow = 16, kLongestPackedStep = 16;
+bool is_sparse(const Layout& layout, bool is_far) {
+  constexpr int64_t kShortestRow = 16;
+  const int64_t longest_packed_step = is_far ? 12 : 16;
   const Layout::Axis& inner = layout.axes[0];
-  const auto is_far = [](int64_t step) { return step < 0 || step > kLongestPackedStep; };
-  return inner.length >= kShortestRow && (inner.steps[0] != layout.element_bytes[0] ||
-                                          std::any_of(inner.steps, inner.steps + layout.operands, is_far));
+  if (inner.length < kShortestRow) return false;
+  for (size_t i = 1; i < layout.operands; ++i)
+    if (inner.steps[i] < 0 || inner.steps[i] > std::max(layout.element_bytes[i], longest_packed_step))
+      return true;
+  return inner.steps[0] != layout.element_bytes[0];
 }
 
 // An output that is an input too is in the cache by the time it is written.
@@ -105,14 +108,14 @@ Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(prog
     stints = std::clamp<int64_t>(work / shares / kStintBytes, 1, kMostStints);
 
   if (!choose_transposition(layout)) {
-    choose_plain(layout, program, outgrows_cache(traffic));
     fetches_ahead = traffic >= kFarBytes;
+    choose_plain(layout, program, outgrows_cache(traffic));
   }
   if (row_axis != 0) cuts[row_axis].extent = rows = std::min(rows, layout.axes[row_axis].length);
   for (size_t axis = 0; axis < layout.rank; ++axis)
     count *= cuts[axis].pieces = ceil_div(layout.axes[axis].length, cuts[axis].extent);
   shares = std::min(shares, count);
-  if (shares > 1) head_start_ = count * kHeadStartBytes / work;
+  if (shares > 1 && !is_strided) head_start_ = count * kHeadStartBytes / work;
   buffer_count = std::count_if(access, access + layout.operands, needs_buffer);
 }
 
@@ -151,7 +154,7 @@ bool Tiling::choose_transposition(const Layout& layout) {
 }
 
 void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_uncached) {
-  is_strided = program.suits_strides() && is_sparse(layout);
+  is_strided = program.suits_strides() && is_sparse(layout, fetches_ahead);
   const int64_t long_row =
       is_strided
           ? 1

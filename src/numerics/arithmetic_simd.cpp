@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstring>
 
 #include "numerics/loop_body.h"
@@ -80,29 +79,15 @@ struct ModulusStep {
 
 // The operands are the result and the sources.
 template <class Step, size_t lanes>
-void run_strided(int64_t count, const Rows (&operands)[4], LoopMode mode, bool fetches_ahead) {
-  constexpr int64_t kElementsAhead = 256;
-  constexpr bool kIsTernary = Step::kSourceBits[2] != 0;
+void run_strided(int64_t count, const Rows (&operands)[4], LoopMode mode) {
   const hn::CappedTag<hn::TFromD<typename Step::D>, lanes> element;
-  const auto at = [](const Rows& row, int64_t i) { return row.data + i * row.step; };
   const auto walk = [&](Rows to, Rows a, Rows b, Rows c) HWY_ATTR __attribute__((always_inline)) {
-    const auto step = [&](int64_t i)
-                          HWY_ATTR { Step::run(at(to, i), at(a, i), at(b, i), at(c, i), mode, element); };
-    const auto fetch = [&](int64_t i) {
-      for (const Rows& row : {to, a, kIsTernary ? c : b}) __builtin_prefetch(at(row, i + kElementsAhead));
-    };
-    const bool pairs_span_lines = std::max({to.step, a.step, b.step, c.step}) > 32;
-    int64_t i = 0;
 #pragma clang loop unroll(disable) vectorize(disable)
-    for (; fetches_ahead && i + 2 <= count; i += 2) {
-      fetch(i);
-      if (pairs_span_lines) fetch(i + 1);
-      step(i), step(i + 1);
-    }
-#pragma clang loop unroll_count(4) vectorize(disable)
-    for (; i < count; ++i) step(i);
+    for (; count > 0; --count, to.data += to.step, a.data += a.step, b.data += b.step, c.data += c.step)
+      Step::run(to.data, a.data, b.data, c.data, mode, element);
   };
-  if (!kIsTernary || operands[2].step != 0) return walk(operands[0], operands[1], operands[2], operands[3]);
+  if (Step::kSourceBits[2] == 0 || operands[2].step != 0)
+    return walk(operands[0], operands[1], operands[2], operands[3]);
   // A copy of the factor, which no store can change, stays in a register.
   alignas(16) std::byte factor[lanes * Step::kResultBits / 8];
   std::memcpy(factor, operands[2].data, sizeof factor);

@@ -38,7 +38,7 @@ struct LoopBody {
   void (*run_rows)(size_t rows, size_t lanes, const Rows& result, const Rows& a, const Rows& b,
                    LoopMode mode) = nullptr;
   // Cheap bodies with wide lanes can also take a row one element, of `strided_lanes`, at a time.
-  void (*run_strided)(int64_t count, const Rows (&operands)[4], LoopMode mode, bool fetches_ahead) = nullptr;
+  void (*run_strided)(int64_t count, const Rows (&operands)[4], LoopMode mode) = nullptr;
   uint8_t strided_lanes = 0;
 
   size_t step_bytes(unsigned source) const { return (size_t{source_bits[source]} << log2_step) / 8; }

@@ -143,13 +143,12 @@ void Program::run(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) 
   }
 }
 
-void Program::run_strided(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length,
-                          bool fetches_ahead) const {
+void Program::run_strided(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) const {
   const Stage& stage = stages_[0];
   Rows operands[] = {slots[stage.result], slots[stage.sources[0]], slots[stage.sources[1]],
                      slots[stage.sources[2]]};
   for (; rows > 0; --rows) {
-    stage.body->run_strided(length, operands, stage.mode, fetches_ahead);
+    stage.body->run_strided(length, operands, stage.mode);
     for (Rows& operand : operands) operand.data += operand.pitch;
   }
 }

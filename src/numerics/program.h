@@ -51,7 +51,7 @@ class Program {
   void bind(Rows (&slots)[kMaxSlots], std::byte* memory, int64_t rows, int64_t pitch) const;
   void run(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) const;
   // Takes an element at a time, so that operands need not be dense.
-  void run_strided(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length, bool fetches_ahead) const;
+  void run_strided(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) const;
 
  private:
   static constexpr unsigned kFirstConstant = kMaxOperands, kFirstBuffer = kFirstConstant + kMaxConstants;

@@ -11,7 +11,7 @@ namespace {
 
 using E = ElementType;
 
-void expect_strided_like_dense(Op op, E type, bool fetches_ahead) {
+void expect_strided_like_dense(Op op, E type) {
   constexpr int64_t kCount = 37, kSteps[] = {3, 1, 7, 2};
   const int64_t bytes = bytes_of(type);
   std::mt19937 random(1);
@@ -33,19 +33,16 @@ void expect_strided_like_dense(Op op, E type, bool fetches_ahead) {
   Program program;
   program.finish({{program.apply(loop, type, {1, type}, {2, type}, {3, type})}});
   ASSERT_TRUE(program.suits_strides());
-  program.run_strided(slots, 1, kCount, fetches_ahead);
+  program.run_strided(slots, 1, kCount);
   EXPECT_TRUE(sparse[0] == expected) << name_of(type) << ", op " << int(op);
 }
 
 TEST(Program, GivesTheSameBitsAnElementAtATime) {
   on_each_simd_target([] {
-    for (const bool fetches_ahead : {false, true}) {
-      for (const E type : {E::I32, E::I64, E::F32, E::F64})
-        for (const Op op : {Op::Add, Op::Sub, Op::Mul, Op::MulAdd})
-          expect_strided_like_dense(op, type, fetches_ahead);
-      for (const E type : {E::C64, E::C128})
-        for (const Op op : {Op::Mul, Op::MulAdd}) expect_strided_like_dense(op, type, fetches_ahead);
-    }
+    for (const E type : {E::I32, E::I64, E::F32, E::F64})
+      for (const Op op : {Op::Add, Op::Sub, Op::Mul, Op::MulAdd}) expect_strided_like_dense(op, type);
+    for (const E type : {E::C64, E::C128})
+      for (const Op op : {Op::Mul, Op::MulAdd}) expect_strided_like_dense(op, type);
   });
 }
 
