@@ -104,12 +104,12 @@ Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(prog
   }
   const int64_t work = layout.count * (bytes_each + (program.stage_count() + layout.rank - 2) * widest_bytes);
   shares = std::clamp<int64_t>(work / kBytesPerThread, 1, settings().threads);
-  if (shares > 1 && traffic >= kFarBytes)
-    stints = std::clamp<int64_t>(work / shares / kStintBytes, 1, kMostStints);
+  const bool is_far = traffic >= kFarBytes;
+  if (shares > 1 && is_far) stints = std::clamp<int64_t>(work / shares / kStintBytes, 1, kMostStints);
 
   if (!choose_transposition(layout)) {
-    fetches_ahead = traffic >= kFarBytes;
-    choose_plain(layout, program, outgrows_cache(traffic));
+    fetches_ahead = is_far;
+    choose_plain(layout, program, is_far, outgrows_cache(traffic));
   }
   if (row_axis != 0) cuts[row_axis].extent = rows = std::min(rows, layout.axes[row_axis].length);
   for (size_t axis = 0; axis < layout.rank; ++axis)
@@ -153,8 +153,8 @@ bool Tiling::choose_transposition(const Layout& layout) {
   return row_axis != 0;
 }
 
-void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_uncached) {
-  is_strided = program.suits_strides() && is_sparse(layout, fetches_ahead);
+void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_far, bool is_uncached) {
+  is_strided = program.suits_strides() && is_sparse(layout, is_far);
   const int64_t long_row =
       is_strided
           ? 1
@@ -168,7 +168,8 @@ void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_
       round_up(ceil_div(layout.count, shares > 1 ? shares * stints * kTilesPerStint : 1), kRowMultiple));
   if (buffers != 0)
     room = std::clamp(kNearBytes / buffers, kSmallestTileBytes, kLargestTileBytes) / widest_bytes;
-  const bool is_streamed = is_uncached && can_stream(layout, 0);
+  // Beside sparse inputs the output is too small a part of the traffic to gain.
+  const bool is_streamed = is_uncached && !is_strided && can_stream(layout, 0);
   if (is_streamed) room = std::min(room, kStreamedTileBytes / widest_bytes);
   choose_row(layout, room, long_row);
 

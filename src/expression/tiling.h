@@ -7,7 +7,8 @@ namespace belay {
 // Cuts a layout into tiles that a program sees as rows of dense elements.
 //
 // A row covers the axes below `split`, and a piece of that one. An operand that is neither dense nor constant
-// along a row passes through a buffer. Tiles that need buffers are small enough to stay in the nearest cache.
+// along a row passes through a buffer, unless the program can step through it. Tiles that need buffers are
+// small enough to stay in the nearest cache.
 struct Tiling {
   enum class Access : uint8_t {
     Dense,
@@ -31,7 +32,7 @@ struct Tiling {
   int64_t widest_bytes;          // Of any operand's or loop's elements.
   int64_t buffer_count;          // For operands.
   bool is_strided = false;       // Whether operands are left as they are, for Program::run_strided.
-  bool fetches_ahead = false;
+  bool fetches_ahead = false;    // Whether copies to and from buffers do.
   size_t split = 0;
   size_t row_axis = 0;  // Zero if a tile has one row.
   Access access[Layout::kMaxOperands];
@@ -42,7 +43,7 @@ struct Tiling {
  private:
   void choose_row(const Layout& layout, int64_t room, int64_t long_row);
   bool choose_transposition(const Layout& layout);
-  void choose_plain(const Layout& layout, const Program& program, bool is_uncached);
+  void choose_plain(const Layout& layout, const Program& program, bool is_far, bool is_uncached);
 
   int64_t head_start_ = 0;
 };
