@@ -93,7 +93,7 @@ def measure(name: str, dtypes: tuple[torch.dtype, torch.dtype], size: str) -> It
     count, types = SIZES[size], "+".join(str(dtype).removeprefix("torch.") for dtype in dict.fromkeys(dtypes))
     length = min(7 * count, LONGEST_BUFFER)
     buffers = [device_buffer(dtype, length) for dtype in (*dtypes, torch.promote_types(*dtypes))]
-    for layout, a, b, out in layouts(*buffers, count):
+    for layout, a, b, out in layouts(buffers[0], buffers[1], buffers[2], count):
         label = f"{name}, {types}, {size}, {layout}"
         if not all(word in label for word in sys.argv[1:]):
             continue

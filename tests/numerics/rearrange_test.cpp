@@ -18,6 +18,16 @@ void copy_plainly(std::byte* to, const std::byte* from, size_t element, std::spa
     copy_plainly(to + i * axes[0].to, from + i * axes[0].from, element, axes.subspan(1));
 }
 
+bool copies_plainly(std::vector<std::byte>& actual, const std::vector<std::byte>& source, size_t element,
+                    std::span<const Axis> axes, bool fetches_ahead) {
+  std::vector<std::byte> expected = actual;
+  copy_plainly(expected.data(), source.data(), element, axes);
+  Rearrangement layout(element);
+  for (const Axis& axis : axes) layout.along(axis.count, axis.to, axis.from);
+  layout.fetching_ahead(fetches_ahead).run(actual.data(), source.data());
+  return actual == expected;
+}
+
 // Lays the axes out in a random order, some with gaps. Returns the bytes that they span.
 size_t lay_out(std::vector<Axis>& axes, int64_t Axis::* stride, size_t element, std::mt19937& random) {
   if (random() % 2) std::ranges::shuffle(axes, random);
@@ -39,14 +49,10 @@ TEST(Rearrangement, MatchesAnElementByElementCopy) {
       std::vector<Axis> axes(1 + random() % 4);
       for (Axis& axis : axes) axis.count = 1 + random() % (random() % 3 == 0 ? 2 : axes.size() <= 2 ? 70 : 7);
       std::vector<std::byte> source(lay_out(axes, &Axis::from, element, random));
-      std::vector<std::byte> actual(lay_out(axes, &Axis::to, element, random) + 64), expected = actual;
+      std::vector<std::byte> actual(lay_out(axes, &Axis::to, element, random) + 64);
       std::ranges::generate(source, [&] { return std::byte(random()); });
 
-      Rearrangement layout(element);
-      for (const Axis& axis : axes) layout.along(axis.count, axis.to, axis.from);
-      layout.fetching_ahead(trial % 2).run(actual.data(), source.data());
-      copy_plainly(expected.data(), source.data(), element, axes);
-      ASSERT_TRUE(actual == expected) << "trial " << trial;
+      ASSERT_TRUE(copies_plainly(actual, source, element, axes, trial % 2)) << "trial " << trial;
     }
   });
 }
@@ -79,15 +85,10 @@ TEST(Rearrangement, ScattersWithoutTouchingTheGaps) {
       const int64_t element = 1 << random() % 3, step = (2 + random() % 17) * element,
                     count = 1 + random() % 400;
       const Axis axes[] = {{uint64_t(count), step, element}, {2, count * step + element, count * element}};
-      std::vector<std::byte> source(2 * count * element), actual(2 * count * step + 64, std::byte{7}),
-          expected = actual;
+      std::vector<std::byte> source(2 * count * element), actual(2 * count * step + 64, std::byte{7});
       std::ranges::generate(source, [&] { return std::byte(random()); });
 
-      Rearrangement layout(element);
-      for (const Axis& axis : axes) layout.along(axis.count, axis.to, axis.from);
-      layout.fetching_ahead(trial % 2).run(actual.data(), source.data());
-      copy_plainly(expected.data(), source.data(), element, axes);
-      ASSERT_TRUE(actual == expected) << "trial " << trial;
+      ASSERT_TRUE(copies_plainly(actual, source, element, axes, trial % 2)) << "trial " << trial;
     }
   });
 }
