@@ -95,11 +95,12 @@ void PointerChecker::warn_if_astray(const Call& call, Access access, std::byte* 
   const auto tensor = core_.exposed_around(base);
   if (!tensor || tensor->contains(bytes)) return;
   // One tensor's start may be another's end, from which code counts backwards.
-  const auto before = core_.exposed_around(base - 1);
-  if ((before && before->contains(bytes)) || !warned_sites_.insert(call.site).second) return;
-  report(call, Rule::OutOfBounds, Severity::Warning, "{} {}, outside the buffer at {}",
-         wording_of(effect_of(access)).does, describe_bytes(Space::UB, bytes, nullptr),
-         describe_bytes(Space::UB, *tensor, nullptr));
+  const Extent meant = bytes.begin < base ? core_.exposed_around(base - 1).value_or(*tensor) : *tensor;
+  if (meant.contains(bytes) || !warned_sites_.insert(call.site).second) return;
+  report(core_,
+         {Rule::OutOfBounds, Severity::Warning, call.site,
+          fmt::format("{} {} {}, outside the buffer at {}", call.api, wording_of(effect_of(access)).does,
+                      describe_bytes(Space::UB, bytes, nullptr), describe_bytes(Space::UB, meant, nullptr))});
 }
 
 void belay_move_window(uint32_t number, std::byte* base) {

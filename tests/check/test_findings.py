@@ -85,6 +85,12 @@ def test_a_race_names_both_lines_and_the_fix(program, run):
     ]
 
 
+def test_a_pointer_that_counts_back_is_held_to_the_tensor_that_it_ends(program, run):
+    bug = BUGS["counting_back_goes_too_far"]
+    text = run(program(bug.file), bug.kernel, "faulty").stderr
+    assert "a raw pointer writes UB[1020, 1024), outside the buffer at UB[1024, 2048)" in text
+
+
 def test_undefined_bytes_are_traced_to_their_origin(program, run):
     bug = BUGS["ring_slot_never_zeroed"]
     text = run(program(bug.file), bug.kernel, "faulty").stderr
