@@ -138,7 +138,11 @@ bool Core::admit_scalar(const Call& call, const Region& region, uint32_t bytes, 
 }
 
 void Core::expose(const Call& call, const Region& region) {
-  if (region.space != Space::Global) memories_.note_write(region.bounds);
+  if (region.space != Space::Global) {
+    // A tile that is put off whole cannot be written before its copy is made, which is noted then.
+    const auto [part, source] = deferred_.whereabouts(region.bounds.begin, region.bounds);
+    if (source == part.begin || !part.contains(region.bounds)) memories_.note_write(region.bounds);
+  }
   notify(&CoreObserver::on_expose, call, region);
   if (region.space == Space::Global || !is_observed()) return;
   std::erase(exposed_, region.bounds);

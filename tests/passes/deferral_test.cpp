@@ -59,6 +59,17 @@ TEST(Deferral, OutlastsAPointerThatOnlyRegistersUse) {
   });
 }
 
+TEST(Deferral, LeavesNothingInUbForTheNextCore) {
+  Words in{{5}};
+  run_unobserved([&] {
+    const LocalTensor<uint32_t> tile(TPosition::VECCALC, 0, kTile);
+    DataCopy(tile, global(in), kTile);
+    auto* const data = reinterpret_cast<uint32_t*>(tile.GetPhyAddr());
+    increment(data, data, kLanes);
+  });
+  run_unobserved([] { EXPECT_EQ(ub().GetValue(0), ~0U); });
+}
+
 [[gnu::noinline]] uint32_t read_plainly(const uint32_t* pointer, uint32_t index) { return pointer[index]; }
 
 TEST(Deferral, EndsForAPointerThatIsReadOrKept) {

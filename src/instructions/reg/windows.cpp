@@ -6,7 +6,10 @@ namespace belay::reg {
 
 const Window& Windows::open(const Window& window) {
   const uint8_t number = opened_++ % kMost;
-  std::fill(number_for_ + page_of(window.begin), number_for_ + page_of(window.load_end - 1) + 1, number);
+  uint8_t *const first = number_for_ + page_of(window.begin), *const last =
+                                                                  number_for_ + page_of(window.load_end - 1);
+  // A loop over tiles opens the same windows in the same order each time.
+  if (*first != number || *last != number) std::fill(first, last + 1, number);
   return all_[number] = window;
 }
 
