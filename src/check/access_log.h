@@ -46,9 +46,12 @@ class alignas(64) AccessLog {
     if (latest_ <= known || reinterpret_cast<uintptr_t>(hull.begin) >= end_ ||
         reinterpret_cast<uintptr_t>(hull.end) <= begin_)
       return false;
-    if (is_crowded(known)) return true;
-    for (size_t i = size_; i-- > 0 && storage_[i].epoch > known;) {
-      if (storage_[i].hull.overlaps(hull)) return true;
+    const Entry* const end = storage_.data() + size_;
+    const Entry* const limit = end - std::min<size_t>(size_, kLongestScan);
+    const Entry* entry = end - 1;
+    for (; entry->epoch > known; --entry) {
+      if (entry->hull.overlaps(hull)) return true;
+      if (entry == limit) return size_ > kLongestScan;
     }
     return false;
   }
@@ -59,6 +62,7 @@ class alignas(64) AccessLog {
   void clear();
 
  private:
+  static constexpr size_t kLongestScan = 48;
   static constexpr int32_t kDense = -1;
   static constexpr int32_t kIndexed = -2;
 
@@ -75,7 +79,6 @@ class alignas(64) AccessLog {
   };
 
   bool is_crowded(Epoch known) const {
-    constexpr size_t kLongestScan = 48;
     return size_ > kLongestScan && storage_[size_ - kLongestScan].epoch > known;
   }
 

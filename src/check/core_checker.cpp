@@ -52,7 +52,16 @@ class CoreChecker final : public CoreObserver {
   bool on_dense_instruction(const DenseInstruction& dense) override {
     shortcut_count_ = 0;
     last_copy_in_ = {};
-    return pass_plainly(dense) || CoreObserver::on_dense_instruction(dense);
+    switch (dense.pipe) {
+      case Pipe::MTE2:
+        return check_dense<Pipe::MTE2, 1>(dense);
+      case Pipe::MTE3:
+        return check_dense<Pipe::MTE3, 1>(dense);
+      default:
+        return dense.source_count == 2   ? check_dense<Pipe::V, 2>(dense)
+               : dense.source_count == 1 ? check_dense<Pipe::V, 1>(dense)
+                                         : check_dense<Pipe::V, 0>(dense);
+    }
   }
 
   bool on_scalar_access(const Call& call, const Region& region, uint32_t bytes, Access access) override {
@@ -131,22 +140,15 @@ class CoreChecker final : public CoreObserver {
     return true;
   }
 
-  // Follows an instruction in which no rule sees anything to look into, and returns whether it was one.
-  bool pass_plainly(const DenseInstruction& dense) {
-    if (!shadow_->padded_rows.is_empty()) return false;
-    switch (dense.pipe) {
-      case Pipe::MTE2:
-        return pass_plainly<Pipe::MTE2, 1>(dense);
-      case Pipe::MTE3:
-        return pass_plainly<Pipe::MTE3, 1>(dense);
-      default:
-        return dense.source_count == 2   ? pass_plainly<Pipe::V, 2>(dense)
-               : dense.source_count == 1 ? pass_plainly<Pipe::V, 1>(dense)
-                                         : pass_plainly<Pipe::V, 0>(dense);
-    }
-  }
   template <Pipe kPipe, unsigned kSources>
-  __attribute__((noinline)) bool pass_plainly(const DenseInstruction& dense);
+  __attribute__((noinline)) bool check_dense(const DenseInstruction& dense) {
+    if (shadow_->padded_rows.is_empty() && pass_plainly<kPipe, kSources>(dense)) [[likely]]
+      return true;
+    return CoreObserver::on_dense_instruction(dense);
+  }
+  // Follows an instruction in which no rule sees anything to look into, and returns whether it was one.
+  template <Pipe kPipe, unsigned kSources>
+  __attribute__((always_inline)) bool pass_plainly(const DenseInstruction& dense);
 
   __attribute__((noinline)) bool check_scalar(const Call& call, const Region& region, uint32_t bytes,
                                               Access access);
@@ -194,7 +196,7 @@ bool CoreChecker::on_instruction(const Instruction& instruction) {
 
 // The steps of on_instruction, compiled for one shape. Nothing is recorded until nothing can go wrong.
 template <Pipe kPipe, unsigned kSources>
-bool CoreChecker::pass_plainly(const DenseInstruction& dense) {
+inline bool CoreChecker::pass_plainly(const DenseInstruction& dense) {
   constexpr bool kLoads = kPipe == Pipe::MTE2, kStores = kPipe == Pipe::MTE3;
   Shadow& shadow = *shadow_;
   shadow.pipe_races.start(dense.call, kPipe);

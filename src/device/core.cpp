@@ -1,5 +1,6 @@
 #include "device/core.h"
 
+#include "device/observer_pair.h"
 #include "device/scheduler.h"
 #include "support/settings.h"
 
@@ -51,7 +52,9 @@ void Core::start(Scheduler& scheduler, const Launch& launch, uint32_t index, Cor
   deferred_.restart(settings().defer_copies && !shares_memory);
   if (shares_memory) memories_.note_write(memory(is_cube ? Space::L1 : Space::UB));
   for (LaunchObserver* observer : launch.observers) {
-    if (auto watcher = observer->watch(*this)) observers_.push_back(std::move(watcher));
+    if (auto watcher = observer->watch(*this))
+      observer_ = observer_ ? std::make_unique<ObserverPair>(std::move(observer_), std::move(watcher))
+                            : std::move(watcher);
   }
   fiber_.reset([](void* self) { static_cast<Core*>(self)->run(); }, this);
 }
@@ -90,7 +93,7 @@ void Core::resume() {
 }
 
 void Core::clear() {
-  observers_.clear();
+  observer_.reset();
   return_actions_.clear();
   pipes_.clear();
   states_.clear();
@@ -132,9 +135,7 @@ bool Core::admit_scalar(const Call& call, const Region& region, uint32_t bytes, 
   }
   if (!is_observed()) return true;
   settle();
-  bool allowed = true;
-  for (const auto& observer : observers_) allowed &= observer->on_scalar_access(call, region, bytes, access);
-  return allowed;
+  return observer_->on_scalar_access(call, region, bytes, access);
 }
 
 void Core::expose(const Call& call, const Region& region) {
@@ -157,13 +158,6 @@ std::optional<Extent> Core::exposed_around(const std::byte* address) const {
       found = tensor;
   }
   return found;
-}
-
-simt::ThreadObserver* Core::thread_observer() const {
-  for (const auto& observer : observers_) {
-    if (auto* found = observer->watch_threads()) return found;
-  }
-  return nullptr;
 }
 
 void Core::pause(Pause& reason) {

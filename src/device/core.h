@@ -75,19 +75,13 @@ class Core {
   bool observe(const Instruction& instruction) {
     settle();
     if (instruction.pipe != Pipe::V) watch_for_polling(instruction);
-    bool allowed = true;
-    for (const auto& observer : observers_) allowed &= observer->on_instruction(instruction);
-    return allowed;
+    return !observer_ || observer_->on_instruction(instruction);
   }
   // The same for the DenseInstruction that `describe` returns, which is called only if anybody looks.
   template <std::invocable Describe>
   __attribute__((always_inline)) bool observe(const Describe& describe) {
     settle();
-    if (!is_observed()) return true;
-    const DenseInstruction& instruction = describe();
-    bool allowed = true;
-    for (const auto& observer : observers_) allowed &= observer->on_dense_instruction(instruction);
-    return allowed;
+    return !observer_ || observer_->on_dense_instruction(describe());
   }
   // Makes memory ready for the instruction, and may redirect its operands.
   void prepare(const Instruction& instruction);
@@ -111,13 +105,13 @@ class Core {
       std::exchange(unsettled_, nullptr)(*this);
   }
 
-  simt::ThreadObserver* thread_observer() const;
-  bool is_observed() const { return !observers_.empty(); }
+  simt::ThreadObserver* thread_observer() const { return observer_ ? observer_->watch_threads() : nullptr; }
+  bool is_observed() const { return observer_ != nullptr; }
   template <class... Parameters, class... Args>
   __attribute__((always_inline)) void notify(void (CoreObserver::*event)(Parameters...),
                                              const Args&... args) {
     settle();
-    for (const auto& observer : observers_) (*observer.*event)(args...);
+    if (observer_) (*observer_.*event)(args...);
   }
 
   // Lets other cores run until `ready` holds. If none can go on, the deadlock report says that this core
@@ -183,7 +177,7 @@ class Core {
   Core* const* block_ = nullptr;
   const Call* composite_ = nullptr;
   Pause* pause_ = nullptr;
-  std::vector<std::unique_ptr<CoreObserver>> observers_;
+  std::unique_ptr<CoreObserver> observer_;
   std::vector<std::function<void()>> return_actions_;
   void (*unsettled_)(Core&) = nullptr;
   std::vector<Extent> exposed_;
