@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "device/block_shares.h"
 #include "device/launch.h"
 #include "device/state_table.h"
+#include "support/work_shares.h"
 
 namespace belay {
 
@@ -24,7 +24,7 @@ class Scheduler {
   void work(unsigned team_size, unsigned seat);
 
   const Launch& launch() const { return launch_; }
-  std::optional<uint32_t> claim_block(unsigned seat) { return blocks_.claim(seat); }
+  std::optional<uint64_t> claim_block(unsigned seat) { return blocks_.claim(seat); }
 
   // Counts the events that may have ended a wait.
   uint64_t epoch() const { return epoch_; }
@@ -45,7 +45,7 @@ class Scheduler {
   const Launch& launch_;
   std::atomic<uint64_t> epoch_ = 0;
   std::atomic<bool> abandoned_ = false;
-  BlockShares blocks_;
+  WorkShares blocks_;
 
   // What lies above is read all the time.
   alignas(std::hardware_destructive_interference_size) std::mutex mutex_;

@@ -1,7 +1,6 @@
 #include "expression/evaluate.h"
 
 #include <algorithm>
-#include <atomic>
 #include <vector>
 
 #include "belay/support/arithmetic.h"
@@ -10,6 +9,7 @@
 #include "expression/tiling.h"
 #include "numerics/scratch.h"
 #include "numerics/streaming.h"
+#include "support/work_shares.h"
 
 namespace belay {
 namespace {
@@ -128,20 +128,6 @@ class Walk {
   StreamWriter writers_[Layout::kMaxOperands];
 };
 
-// Each thread does its own share first, so that the same data meets the same cache in call after call. Then
-// it helps with the others', since a thread may be slowed by whatever shares its core.
-void share_out(int64_t shares, int64_t stints, FunctionRef<void(int64_t)> work) {
-  struct alignas(64) Counter : std::atomic<int64_t> {};
-  std::vector<Counter> taken(shares);
-  parallel_for(shares, [&](int64_t own) {
-    for (int64_t i = 0; i < shares; ++i) {
-      const int64_t share = (own + i) % shares;
-      for (int64_t stint = taken[share]++; stint < stints; stint = taken[share]++)
-        work(share * stints + stint);
-    }
-  });
-}
-
 // Evaluates with a copy in place of an input that an output overlaps.
 void evaluate_with_copy(const Program& program, std::span<const Array> operands, size_t input) {
   std::vector<Array> safe(operands.begin(), operands.end());
@@ -165,7 +151,11 @@ void evaluate(const Program& program, std::span<const Array> operands) {
     if (std::count(tiling.access, tiling.access + layout.outputs, Access::Streamed) != 0) finish_streaming();
   };
   if (tiling.shares == 1) return walk(0);
-  tiling.stints == 1 ? parallel_for(tiling.shares, walk) : share_out(tiling.shares, tiling.stints, walk);
+  if (tiling.stints == 1) return parallel_for(tiling.shares, walk);
+  WorkShares stints(tiling.shares * tiling.stints, tiling.shares);
+  parallel_for(tiling.shares, [&](unsigned share) {
+    while (const auto stint = stints.claim(share)) walk(*stint);
+  });
 }
 
 }  // namespace belay
