@@ -3,6 +3,7 @@
 #include <c10/util/Exception.h>
 
 #include "acl/acl.h"
+#include "torch_npu/csrc/core/npu/npu_log.h"
 
 #define NPU_CHECK_ERROR(call, ...)                                                      \
   do {                                                                                  \
