@@ -23,6 +23,10 @@ int build(const BuildRequest& request) {
   const BuiltPackage built = build_package(request);
   for (const auto& [type, units] : built.units_by_type)
     fmt::print("Built {} for {}\n", type, fmt::join(units, ", "));
+  if (!built.called_folders.empty()) {
+    fmt::print("Its aclnn functions may call these, each of which needs a `belay build` of its own:\n  {}\n",
+               fmt::join(built.called_folders, "\n  "));
+  }
   fmt::print("Installed in {}\n", built.tree.string());
   return 0;
 }

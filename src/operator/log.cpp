@@ -19,7 +19,8 @@ LogLevel lowest_level() {
 
 }  // namespace
 
-LogCapture::LogCapture() : outer_(std::exchange(capture, this)) {}
+LogCapture::LogCapture(const char* printed_as)
+    : printed_as(printed_as), outer_(std::exchange(capture, this)) {}
 
 LogCapture::~LogCapture() { capture = outer_; }
 
@@ -40,6 +41,7 @@ void log_arguments(LogLevel level, LogText source, const char* format, va_list a
   std::vsnprintf(text, sizeof text, format, arguments);
   if (level == LogLevel::Error && capture != nullptr) {
     capture->errors.append("\n  ").append(text);
+    if (capture->printed_as) std::fprintf(stderr, "belay: %s: %s\n", capture->printed_as, text);
     return;
   }
   constexpr const char* kLevels[] = {"debug", "info", "warning", "error"};

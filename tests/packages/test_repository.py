@@ -25,6 +25,7 @@ def built(tmp_path_factory: pytest.TempPathFactory) -> tuple[ctypes.CDLL, str]:
         ["belay", "build", sources / "group/shift", *options], text=True, capture_output=True
     )
     assert finished.returncode == 0, finished.stderr
+    assert f"of its own:\n  {sources}/group/helper\n" in finished.stdout
     shutil.rmtree(sources)
     return ctypes.CDLL(str(folder / "vendors/shift/op_api/lib/libcust_opapi.so")), finished.stderr
 

@@ -11,15 +11,14 @@ namespace belay {
 
 class LogCapture;
 
-// While it lives, the errors that this thread logs are gathered, to be printed under the function's name and
-// kept for aclGetRecentErrMsg.
+// While it lives, the errors that this thread logs are printed under the function's name, and kept for
+// aclGetRecentErrMsg.
 class FirstPhase {
  public:
   explicit FirstPhase(const char* api);
   ~FirstPhase();
 
  private:
-  const char* api_;
   std::unique_ptr<LogCapture> log_;
 };
 

@@ -39,10 +39,13 @@ OperatorCall call_of(const OperatorType& type, const Launch& launch,
 
 }  // namespace
 
-FirstPhase::FirstPhase(const char* api) : api_(api), log_(std::make_unique<LogCapture>()) {}
+// Errors are printed at once: a function that does not check for null crashes soon after one.
+FirstPhase::FirstPhase(const char* api) : log_(std::make_unique<LogCapture>(api)) {}
 
 FirstPhase::~FirstPhase() {
-  if (!log_->errors.empty()) aclnn_status_of(api_, [this] { throw Error("it reported{}", log_->errors); });
+  if (!log_->errors.empty())
+    last_failure() = {kInvalidParameter, fmt::format("{}: it reported{}", log_->printed_as, log_->errors),
+                      true};
 }
 
 aclnnStatus logged_status(FunctionRef<void()> body) {

@@ -86,6 +86,7 @@ BuiltPackage build_package(const BuildRequest& request) {
 
   BuiltPackage built{install_package(tree, request.install_root)};
   for (const KernelRule& file : rules.files) built.units_by_type[file.type].push_back(file.unit);
+  for (const fs::path& folder : sources.api_sources().called) built.called_folders.push_back(folder);
   return built;
 }
 

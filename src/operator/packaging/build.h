@@ -21,6 +21,8 @@ struct BuildRequest {
 struct BuiltPackage {
   std::filesystem::path tree;
   std::map<std::string, std::vector<std::string>> units_by_type;
+  std::vector<std::string>
+      called_folders;  // Of other operators, whose kernels its aclnn functions may launch.
 };
 
 // Builds a folder that has op_host/ and op_kernel/ without its CMake, and installs it.

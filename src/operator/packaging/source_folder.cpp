@@ -241,6 +241,12 @@ void SourceFolder::find_api_sources(HeaderSearch& search) {
     }
   }
   api_sources_.related.assign(pending.begin() + std::ssize(own), pending.end());
+  for (const fs::path& source : api_sources_.related) {
+    if (first_arguments("ADD_TO_LAUNCHER_LIST_AICORE", {source}).empty()) continue;
+    const fs::path part = operator_part_of(source);
+    const fs::path folder = (part.empty() ? source.parent_path() : part).parent_path();
+    if (folder != root_) api_sources_.called.insert(folder);
+  }
 }
 
 fs::path SourceFolder::kernel_file(const std::string& stem, const std::string& entry,

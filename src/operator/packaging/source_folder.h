@@ -23,6 +23,7 @@ struct ApiSources {
   std::vector<std::filesystem::path> own;
   std::vector<std::filesystem::path> related;  // Those of other operators, which they may call.
   std::vector<std::filesystem::path> headers;  // For their callers.
+  std::set<std::filesystem::path> called;      // The folders of those other operators that launch a kernel.
 };
 
 class SourceFolder {
