@@ -181,8 +181,15 @@ TEST(CubeSettings, AnUnfoldCanKeepEitherImageAndThePaddingThatWereSet) {
       SetLoadDataRepeat(LoadDataRepeatParam(0, 1, 0));
       LoadData<half, kKeepsBoth>(f.a2, f.a1, unfold);
 #else
-      SetLoadDataRepeatWithStride(LoadDataRepeatParamWithStride(0, 1, 0, 1));
-      LoadDataWithStride<half, kKeepsBoth>(f.a2, f.a1, unfold);
+      if (uses_second) {
+        SetLoadDataRepeatWithStride(LoadDataRepeatParamWithStride(0, 1, 0, 1));
+        LoadDataWithStride<half, kKeepsBoth>(f.a2, f.a1, unfold);
+      } else {
+        // As earlier releases spelled it.
+        Load3DSetPaddingCal(half(7));
+        SetLoadDataRepeat({0, 1, 0, 1});
+        LoadData<half, kKeepsBoth>(f.a2, f.a1, unfold);
+      }
 #endif
       f.multiply(), f.store();
     });

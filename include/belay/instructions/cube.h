@@ -95,7 +95,8 @@ struct UnfoldRepeats {
   uint16_t step = 0;  // In fractals.
   uint8_t count = 1;
   bool along_columns = false;
-  uint16_t dst_strip_step = 0;  // In fractals. 0 packs the strips.
+  uint16_t dst_strip_step = 0;    // In fractals. 0 packs the strips.
+  bool steps_every_load = false;  // And not only those that ask for that step.
 };
 void set_unfold_repeats(const Call& call, const UnfoldRepeats& repeats);
 

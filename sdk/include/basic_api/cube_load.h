@@ -154,9 +154,14 @@ BELAY_API void SetLoadDataPaddingValue(const T padValue) {
   belay::set_image_padding("SetLoadDataPaddingValue", belay::raw_bits(padValue));
 }
 
+template <class T>
+BELAY_API void Load3DSetPaddingCal(const T padValue) {
+  SetLoadDataPaddingValue(padValue);
+}
+
 BELAY_API void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-  belay::set_unfold_repeats("SetLoadDataRepeat",
-                            {params.repeatStride, params.repeatTime, params.repeatMode != 0});
+  belay::set_unfold_repeats("SetLoadDataRepeat", {params.repeatStride, params.repeatTime,
+                                                  params.repeatMode != 0, params.dstStride, true});
 }
 
 #if __NPU_ARCH__ == 2201

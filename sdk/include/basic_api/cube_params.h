@@ -227,18 +227,19 @@ struct LoadDataRepeatParam {
   constexpr LoadDataRepeatParam() {}
   constexpr LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t along_columns)
       : repeatStride(stride), repeatTime(repeats), repeatMode(along_columns) {}
+#if __NPU_ARCH__ == 3510
+  // Earlier releases had this, and plain LoadData, in place of the forms named WithStride.
+  constexpr LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t along_columns, uint16_t dst_stride)
+      : repeatStride(stride), repeatTime(repeats), repeatMode(along_columns), dstStride(dst_stride) {}
+#endif
 
   uint16_t repeatStride = 0;
   uint8_t repeatTime = 1, repeatMode = 0;
+  uint16_t dstStride = 0;
 };
 
 struct LoadDataRepeatParamWithStride : LoadDataRepeatParam {
-  constexpr LoadDataRepeatParamWithStride() {}
-  constexpr LoadDataRepeatParamWithStride(uint16_t stride, uint8_t repeats, uint8_t along_columns,
-                                          uint16_t dst_stride)
-      : LoadDataRepeatParam(stride, repeats, along_columns), dstStride(dst_stride) {}
-
-  uint16_t dstStride = 0;
+  using LoadDataRepeatParam::LoadDataRepeatParam;
 };
 
 struct MmadParams {

@@ -279,8 +279,9 @@ void unfold_image(const Call& call, const Region& dst, const Region& src, Elemen
   const int64_t width = fractal_columns(type), rows = unfolder.rows(), columns = unfolder.columns();
   const int64_t dst_rows = round_up(transposes ? columns : rows, kFractalRows);
   const int64_t dst_columns = transposes ? round_up(rows, std::max<int64_t>(width, kFractalRows)) : columns;
-  const int64_t strip_step =
-      how.uses_strip_step ? registers.repeats.dst_strip_step * fractal_elements(type) : 0;
+  const int64_t strip_step = how.uses_strip_step || registers.repeats.steps_every_load
+                                 ? registers.repeats.dst_strip_step * fractal_elements(type)
+                                 : 0;
   const MatrixLayout layout = is_2201 && dst.space == Space::L0A
                                   ? MatrixLayout::bands(width, kFractalRows * dst_columns)
                                   : MatrixLayout::strips(width, strip_step ? strip_step : dst_rows * width);
