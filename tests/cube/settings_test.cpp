@@ -198,6 +198,18 @@ TEST(CubeSettings, AnUnfoldCanKeepEitherImageAndThePaddingThatWereSet) {
   }
 }
 
+TEST(CubeSettings, ATPipeLeavesTheFirstFlagsOfL0Set) {
+  int rounds = 0;
+  run_kernel({}, [&] {
+    TPipe pipe;
+    for (; rounds < 2; ++rounds) {
+      WaitFlag<HardEvent::M_MTE1>(0);
+      SetFlag<HardEvent::M_MTE1>(0);
+    }
+  });
+  EXPECT_EQ(rounds, 2);
+}
+
 TEST(CubeSettings, AVectorCoreWaitsForTheCubesFlag) {
   constexpr KernelShape kMixed{.cubes_per_block = 1, .vectors_per_block = 2};
   constexpr uint64_t kToOwnVectorCores = 1 | 2 << 4;

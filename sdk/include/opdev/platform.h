@@ -17,14 +17,11 @@ const Chip& chip_of_package_at(const void* address);
 namespace op {
 
 // Operators compare these by order.
+// clang-format off
 #define BELAY_SOC_VERSIONS(X)                                                                      \
-  X(ASCEND910)                                                                                     \
-  X(ASCEND910B)                                                                                    \
-  X(ASCEND910_93)                                                                                  \
-  X(ASCEND950)                                                                                     \
-  X(ASCEND910E)                                                                                    \
-  X(ASCEND310) X(ASCEND310P) X(ASCEND310B) X(ASCEND310C) X(ASCEND610LITE) X(KIRINX90) X(KIRIN9030) \
-      X(ASCEND350)
+  X(ASCEND910) X(ASCEND910B) X(ASCEND910_93) X(ASCEND950) X(ASCEND910E) X(ASCEND310) X(ASCEND310P) \
+  X(ASCEND310B) X(ASCEND310C) X(ASCEND610LITE) X(KIRINX90) X(KIRIN9030) X(ASCEND350)
+// clang-format on
 #define BELAY_ENUMERATOR(name) name,
 enum class SocVersion {
   BELAY_SOC_VERSIONS(BELAY_ENUMERATOR) ASCEND910_95 = ASCEND950,

@@ -11,12 +11,14 @@ namespace belay {
 namespace {
 
 constexpr int kEventIds = 8;
+constexpr int kFlagsSetByTPipe = 3;
 constexpr int kMutexIds = 32;
 constexpr int kUserMutexIds = 28;
 
 struct Flag {
   Channel channel;
   const void* last_set = nullptr;
+  bool began_set = false;  // So it may end so.
 };
 
 // The flags from one pipe to another.
@@ -42,6 +44,7 @@ struct Mutexes {
 struct TakenIds {
   uint8_t events[kPipeCount][kPipeCount] = {};
   uint32_t mutexes = 0;
+  bool has_tpipe = false;
 };
 
 uint8_t& taken_event_ids(const Call& call, Pipe from, Pipe to) {
@@ -54,7 +57,7 @@ void report_unconsumed_flags(Core& core, const Flags& flags) {
       if (!flags.events[from][to]) continue;
       for (int id = 0; id < kEventIds; ++id) {
         const Flag& flag = flags.events[from][to]->flags[id];
-        if (flag.channel.balance() <= 0) continue;
+        if (flag.channel.balance() <= int{flag.began_set}) continue;
         report(core,
                {.rule = Rule::UnpairedFlag,
                 .severity = Severity::Error,
@@ -75,6 +78,13 @@ Event& event_of(Core& core, Pipe from, Pipe to) {
   if (!std::exchange(flags.watching_return, true))
     core.at_return([&] { report_unconsumed_flags(core, flags); });
   return *(event = std::make_unique<Event>());
+}
+
+// Inferred from the vendor's convolution tutorials, which wait for flag 0 first and set it last. That a
+// TPipe sets two more for double buffering is a guess.
+bool is_set_by_tpipe(const Call& call, Pipe from, Pipe to, int id) {
+  return from == Pipe::M && to == Pipe::MTE1 && id < kFlagsSetByTPipe &&
+         call.core->state<TakenIds>().has_tpipe && (taken_event_ids(call, from, to) >> id & 1) == 0;
 }
 
 // The names that a deadlock report uses, made once: a wait must not pay for formatting.
@@ -110,8 +120,15 @@ void set_flag(const Call& call, Pipe from, Pipe to, int32_t id) {
 
 void wait_flag(const Call& call, Pipe from, Pipe to, int32_t id) {
   if (!require_range(call, "eventID", id, 0, kEventIds - 1)) return;
-  Channel& channel = event_of(*call.core, from, to).flags[id].channel;
-  channel.wait(call, to, channel.balance() > 0 ? "a flag" : flag_name(from, to, id));
+  Flag& flag = event_of(*call.core, from, to).flags[id];
+  if (flag.channel.balance() > 0) [[likely]]
+    return flag.channel.wait(call, to, "a flag");
+  const bool is_fresh = flag.last_set == nullptr && !flag.began_set;
+  if (is_fresh && is_set_by_tpipe(call, from, to, id)) {
+    flag.began_set = true;
+  } else {
+    flag.channel.wait(call, to, flag_name(from, to, id));
+  }
 }
 
 void pipe_barrier(const Call& call, Pipe pipe) {
@@ -180,6 +197,6 @@ void release_mutex_id(const Call& call, uint32_t id) {
   if (require_range(call, "id", id, 0, kMutexIds - 1)) call.core->state<TakenIds>().mutexes &= ~(1U << id);
 }
 
-void release_all_ids(const Call& call) { call.core->state<TakenIds>() = {}; }
+void release_all_ids(const Call& call) { call.core->state<TakenIds>() = {.has_tpipe = true}; }
 
 }  // namespace belay
