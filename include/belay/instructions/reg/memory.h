@@ -79,7 +79,7 @@ BELAY_API Vec<T, N> load(const char* api, const volatile void* address,
   // The tile may be in global memory, where the next one usually follows.
 #pragma unroll
   for (int line = 0; line + kLineBytes <= kBytes; line += kLineBytes)
-    __builtin_prefetch(offset_by(from, kFetchDistance + line), 0, 2);
+    __builtin_prefetch(offset_by(from, kFetchDistance + line));
   Vec<T, N> v;
   __builtin_memcpy(&v, from, kBytes);
   return v;
