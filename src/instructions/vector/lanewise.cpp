@@ -13,10 +13,6 @@ using Kind = VectorArgument::Kind;
 // Between dense operands, a loop that runs forwards then never overwrites what it has yet to read.
 bool trails(Extent written, Extent read) { return written.begin <= read.begin && written.end <= read.end; }
 
-__attribute__((always_inline)) inline Extent extent_of(const VectorArgument& tensor, uint64_t count) {
-  return {tensor.region.data, tensor.region.data + bytes_of(tensor.type, count)};
-}
-
 // Whether the argument is a tensor in UB whose lanes follow each other without gaps.
 __attribute__((always_inline)) inline bool is_dense(const VectorArgument& tensor, const Repeats& repeats) {
   if (tensor.kind != Kind::Tensor || tensor.region.space != Space::UB) return false;
@@ -25,12 +21,19 @@ __attribute__((always_inline)) inline bool is_dense(const VectorArgument& tensor
                                                                   repeats.lanes * bits_of(tensor.type)));
 }
 
+// The same, and if so sets `bytes`.
+__attribute__((always_inline)) inline bool find_dense(const VectorArgument& tensor, const Repeats& repeats,
+                                                      Extent& bytes) {
+  if (!is_dense(tensor, repeats)) return false;
+  bytes = {tensor.region.data, tensor.region.data + bytes_of(tensor.type, repeats.count)};
+  return true;
+}
+
 // Whether the loop can run over the source as it lies. Sets `read` if that is a tensor.
 __attribute__((always_inline)) inline bool suits_dense(const VectorArgument& source, const Repeats& repeats,
                                                        Extent written, Extent& read) {
   if (source.kind != Kind::Tensor) return source.kind == Kind::Absent || source.kind == Kind::Immediate;
-  read = extent_of(source, repeats.count);
-  return is_dense(source, repeats) && (!written.overlaps(read) || trails(written, read));
+  return find_dense(source, repeats, read) && (!written.overlaps(read) || trails(written, read));
 }
 
 __attribute__((always_inline)) inline void bind(DeferredCopies& deferred, unsigned index,
@@ -55,10 +58,10 @@ __attribute__((noinline)) void issue_any(const Call& call, const Repeats& repeat
 void issue_loop(const Call& call, const Repeats& repeats, const Loop& loop, const VectorArgument& destination,
                 const VectorArgument& a, const VectorArgument& b) {
   Core& core = *call.core;
-  const Extent written = extent_of(destination, repeats.count);
-  Extent read_a, read_b;
-  if (repeats.is_masked || !loop || core.pipes().any_stalled() || !is_dense(destination, repeats) ||
-      !suits_dense(a, repeats, written, read_a) || !suits_dense(b, repeats, written, read_b)) [[unlikely]]
+  Extent written, read_a, read_b;
+  if (repeats.is_masked || !loop || core.pipes().any_stalled() ||
+      !find_dense(destination, repeats, written) || !suits_dense(a, repeats, written, read_a) ||
+      !suits_dense(b, repeats, written, read_b)) [[unlikely]]
     return issue_any(call, repeats, loop, destination, a, b);
 
   DeferredCopies& deferred = core.deferred_copies();
