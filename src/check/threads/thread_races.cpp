@@ -29,6 +29,7 @@ std::string describe_bytes(const Core& core, Extent bytes, const std::byte* base
 
 void ThreadRaces::search(Core& core, std::span<SiteHistory* const> sites) {
   if (!choose_suspects(sites)) return;
+  if (suspects_.size() == 1 && never_repeats(*suspects_[0])) return;
   core_ = &core;
   reported_.clear();
   size_table();
@@ -54,6 +55,29 @@ bool ThreadRaces::choose_suspects(std::span<SiteHistory* const> sites) {
       suspects_.push_back(site);
   }
   return writers > 0;
+}
+
+// Whether the site surely touches no element twice, as most scatters do not. A bit for each element tells
+// that sooner than the table, which also knows who touched it.
+bool ThreadRaces::never_repeats(const SiteHistory& site) {
+  constexpr uint64_t kMostElements = 1 << 24;
+  const int shift = std::countr_zero(site.bytes);
+  const uint64_t elements = site.hull.size() >> shift, begin = reinterpret_cast<uintptr_t>(site.hull.begin);
+  if (!std::has_single_bit(site.bytes) || elements > kMostElements) return false;
+  if (marks_.size() <= elements / 64) marks_.resize(elements / 64 + 1);
+  uint64_t* const marks = marks_.data();
+  const auto element_of = [=](uint64_t entry) {
+    return std::min(((entry & kAddressMask) - begin) >> shift, elements);
+  };
+  uint64_t repeats = 0, offsets = 0;
+  site.for_each_entry([&](uint64_t entry, uint32_t) {
+    const uint64_t element = element_of(entry), bit = uint64_t{1} << element % 64;
+    offsets |= entry - begin;
+    repeats |= marks[element / 64] & bit;
+    marks[element / 64] |= bit;
+  });
+  site.for_each_entry([&](uint64_t entry, uint32_t) { marks[element_of(entry) / 64] = 0; });
+  return repeats == 0 && offsets % site.bytes == 0;
 }
 
 // A unit is the largest piece of memory that no access splits.

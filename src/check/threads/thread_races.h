@@ -24,6 +24,7 @@ class ThreadRaces {
   };
 
   bool choose_suspects(std::span<SiteHistory* const> sites);
+  bool never_repeats(const SiteHistory& site);
   void size_table();
   void follow(uint16_t site);
   void judge(uint16_t site, uint64_t entry, uint32_t turn, const Written& other);
@@ -31,7 +32,8 @@ class ThreadRaces {
   Core* core_ = nullptr;
   std::vector<const SiteHistory*> suspects_;  // Those that write come first.
   int unit_shift_ = 0;
-  std::vector<Written> table_;  // Indexed by address. A write displaces one that shares its index.
+  std::vector<uint64_t> marks_;  // All zero between uses.
+  std::vector<Written> table_;   // Indexed by address. A write displaces one that shares its index.
   std::vector<std::tuple<uint16_t, uint16_t, bool>> reported_;
 };
 
