@@ -32,7 +32,10 @@ class Definedness {
       remember_defined(local);
   }
   bool is_tile_defined(Extent local) {
-    return tile_at(local).contains(local) || (is_defined(local) && (tile_at(local) = local, true));
+    if (tile_at(local).contains(local)) return true;
+    if (!is_defined(local)) return false;
+    tile_at(local) = local;
+    return true;
   }
   // Whether a dense read of an allocation finds nothing unwritten, as far as follow() would look.
   bool is_written(Extent global, Extent allocation);

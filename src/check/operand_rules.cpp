@@ -105,14 +105,18 @@ Extent OperandRules::limits(const Region& region, Access access) {
 
 bool OperandRules::admit_global(const Call& call, Touch& touch) {
   const Operand& operand = *touch.operand;
-  const auto out_of_bounds = [&](const std::string& how) {
-    return refuse(call, {Rule::OutOfBounds, Severity::Error, call.site, describe_access(call, touch) + how});
+  const auto out_of_bounds = [&](const std::string& how, const char* advice = "") {
+    return refuse(
+        call,
+        {Rule::OutOfBounds, Severity::Error, call.site, describe_access(call, touch) + how, {}, advice});
   };
   KnownAllocation& known = allocation_at(operand.region.bounds.begin);
   if (const auto& allocation = known.allocation) {
     touch.allocation = allocation->extent;
-    if (allocation->freed) [[unlikely]]
-      return out_of_bounds(fmt::format(", in a freed allocation of {} bytes", allocation->extent.size()));
+    if (allocation->freed) [[unlikely]] {
+      return out_of_bounds(fmt::format(", in a freed allocation of {} bytes", allocation->extent.size()),
+                           "aclrtFree waits for no kernel: synchronise the stream before it.");
+    }
     if (!reach(*allocation, operand.access == Access::Read).contains(touch.hull)) [[unlikely]] {
       out_of_bounds(fmt::format(", {} of an allocation of {} bytes",
                                 describe_excess(touch.hull, allocation->extent), allocation->extent.size()));
