@@ -57,7 +57,7 @@ SmallVector<Touched, 2> touched_by(const Instruction& one) {
   const Value* const data = isa<LoadInst>(one) ? &one : one.getOperand(!is_store);
   const TypeSize bytes = one.getDataLayout().getTypeStoreSize(data->getType());
   if (bytes.isScalable()) return {};
-  const Access access = one.isAtomic()                              ? Access::Atomic
+  const Access access = is_part_of_atomic_update(one)               ? Access::Atomic
                         : !is_store                                 ? Access::Read
                         : is_computed_from(data, one.getOperand(1)) ? Access::Update
                                                                     : Access::Write;

@@ -37,7 +37,7 @@ class Instrumenter {
       const std::vector<MarkedAccess> marks = marks_of(one);
       for (auto [operand, site] : marks) {
         Value *const pointer = one.getOperand(operand), *const base = base_of(pointer);
-        const bool is_row = is_certain && !one.isAtomic() && site.bytes <= kLogBytes &&
+        const bool is_row = is_certain && !is_part_of_atomic_update(one) && site.bytes <= kLogBytes &&
                             affine_->is_affine(pointer) && affine_->is_uniform(base);
         site.kind = static_cast<uint64_t>(is_row       ? SiteKind::Row
                                           : is_in_loop ? SiteKind::InLoop

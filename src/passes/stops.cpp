@@ -64,7 +64,6 @@ bool waits_for_memory(const Loop& loop, const LoopInfo& loops) {
 
 // Threads that read volatile memory which they also change count on their warp running in step.
 void keep_warps_in_step(Function& function) {
-  // Belay's atomic updates start with an atomic load.
   const auto accesses = instructions_where(function, [](auto& one) {
     return (isa<LoadInst, StoreInst>(one) && one.isVolatile()) || (isa<LoadInst>(one) && one.isAtomic()) ||
            is_exchange(one, false);
@@ -74,7 +73,7 @@ void keep_warps_in_step(Function& function) {
   };
   DenseSet<const Value*> read, changed;
   for (Instruction* one : accesses)
-    (isa<LoadInst>(one) && !one->isAtomic() ? read : changed).insert(base_of(one));
+    (isa<LoadInst>(one) && !is_part_of_atomic_update(*one) ? read : changed).insert(base_of(one));
   for (Instruction* access : accesses) {
     const Value* base = base_of(access);
     if (read.contains(base) && changed.contains(base) && !isa<AllocaInst>(base))
@@ -218,7 +217,10 @@ void list_backwards(BasicBlock* block, const LoopInfo& loops, DenseSet<BasicBloc
 // Without loops that wait, `volatile` only steers the card's caches.
 void drop_volatile(Function& function) {
   for (Instruction& one : instructions(function)) {
-    if (auto* load = dyn_cast<LoadInst>(&one)) load->setVolatile(false);
+    if (auto* load = dyn_cast<LoadInst>(&one); load && load->isVolatile()) {
+      load->setVolatile(false);
+      load->setAtomic(AtomicOrdering::NotAtomic);
+    }
     if (auto* store = dyn_cast<StoreInst>(&one)) store->setVolatile(false);
   }
 }

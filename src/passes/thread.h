@@ -70,6 +70,11 @@ void mark_parallel(llvm::Function& step);
 // Whether the instruction gives the same for the same operands, whenever it runs.
 bool is_repeatable(const Instruction& instruction);
 
+// Belay's atomic updates start with an atomic load. One that is volatile too only looks.
+inline bool is_part_of_atomic_update(const Instruction& instruction) {
+  return instruction.isAtomic() && !(llvm::isa<llvm::LoadInst>(instruction) && instruction.isVolatile());
+}
+
 inline bool calls(const llvm::Value& value, llvm::StringRef name) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
   return call && call->getCalledOperand()->getName() == name;

@@ -19,7 +19,7 @@ belay::simt::Plain<T> asc_ldca(T* address) {
 template <class T>
 belay::simt::Plain<T> asc_ldcg(T* address) {
   belay::simt::belay_simt_poll_as_written(address);
-  return *static_cast<volatile T*>(address);
+  return belay::simt::look_at<belay::simt::Plain<T>>(address);
 }
 template <class T>
 void asc_stcg(T* address, belay::simt::Plain<T> val) {

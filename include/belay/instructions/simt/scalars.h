@@ -77,6 +77,18 @@ T multiply_high(T a, T b) {
   return static_cast<T>(Wide{a} * b >> 8 * sizeof(T));
 }
 
+// Reads what other cores may be updating. The plugin tells this from the start of an update by `volatile`.
+template <class T>
+T look_at(const volatile T* address) {
+  if constexpr (sizeof(T) <= sizeof(uint64_t) && alignof(T) == sizeof(T)) {
+    T value;
+    __atomic_load(address, &value, __ATOMIC_RELAXED);
+    return value;
+  } else {
+    return *address;
+  }
+}
+
 // Replaces *address by update(*address) in one step, and returns what it held. With `may_watch`,
 // an update that leaves an integer as it was is taken for a look at a lock or a flag.
 template <bool may_watch, class T, class Update>
