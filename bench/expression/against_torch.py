@@ -1,6 +1,7 @@
 """Add and Xdivy, through aclnn and from PyTorch, beside PyTorch CPU with out=.
 
-All three use the same memory and as many threads, and their results must be equal.
+All three use the same memory and as many threads, and their results must be equal. Given the word
+"control", it runs the cases of Add with PyTorch on every side, which shows the method's own error.
 """
 
 import ctypes
@@ -15,7 +16,7 @@ from statistics import geometric_mean
 
 import torch
 import torch_npu
-from compare import median_times
+from compare import print_row, settled_times
 from torch import Tensor
 
 CALLS = ctypes.CDLL(os.environ["CALLS"])
@@ -32,6 +33,7 @@ PAIRS = [(dtype, dtype) for dtype in CODES] + [
 ]
 SIZES = {"1K": 1 << 10, "64K": 1 << 16, "1M": 1 << 20, "16M": 1 << 24}
 LONGEST_BUFFER = 1 << 25  # So the largest cases with long steps have fewer elements than their label says.
+LEAST_SPEEDS = {"1K": 1 / 3, "64K": 0.9, "1M": 0.9, "16M": 0.9}
 FORMAT_ND = 2
 
 
@@ -43,6 +45,8 @@ OPERATORS = {
     "Add": (torch.add, CALLS.call_add, torch.add, PAIRS),
     "Xdivy": (xdivy_on_cpu, CALLS.call_xdivy, torch_npu.ops.Xdivy.out, FLOATS),
 }
+if "control" in sys.argv[1:]:
+    OPERATORS = {"control": OPERATORS["Add"]}
 
 
 def on_host(tensor: Tensor) -> Tensor:
@@ -59,13 +63,12 @@ def device_buffer(dtype: torch.dtype, count: int) -> Tensor:
     return values
 
 
-def handle(tensor: Tensor) -> c_void_p:
+def handle(tensor: Tensor) -> bytes:
     shape, strides = ((c_int64 * tensor.ndim)(*values) for values in (tensor.shape, tensor.stride()))
     rank, data = c_uint64(tensor.ndim), c_void_p(tensor.data_ptr())
     code = CODES[tensor.dtype]
-    return c_void_p(
-        CALLS.aclCreateTensor(shape, rank, code, strides, c_int64(0), FORMAT_ND, shape, rank, data)
-    )
+    made = CALLS.aclCreateTensor(shape, rank, code, strides, c_int64(0), FORMAT_ND, shape, rank, data)
+    return bytes(c_void_p(made))
 
 
 def layouts(a: Tensor, b: Tensor, out: Tensor, count: int) -> Iterator[tuple[str, Tensor, Tensor, Tensor]]:
@@ -99,22 +102,21 @@ def measure(name: str, dtypes: tuple[torch.dtype, torch.dtype], size: str) -> It
             continue
         theirs = partial(baseline, on_host(a), on_host(b), out=on_host(out))
         routes = {
-            "through aclnn": partial(through_aclnn, *map(handle, (a, b, out))),
+            "through aclnn": partial(through_aclnn, b"".join(map(handle, (a, b, out)))),
             "from PyTorch": partial(from_torch, a, b, out=out),
         }
+        if name == "control":
+            routes = {"second side": theirs, "third side": theirs}
         theirs()
         expected = on_host(out).clone()
         for route, ours in routes.items():
             on_host(out).zero_()
             ours()
             assert torch.equal(on_host(out), expected), f"{label}, {route}"
-        base, *times = median_times([theirs, *routes.values()])
-        speeds = {route: base / time for route, time in zip(routes, times, strict=True)}
-        for (route, speed), time in zip(speeds.items(), times, strict=True):
-            print(
-                f"| {label}, {route} | {base * 1e6:.1f} µs | {time * 1e6:.1f} µs | {speed:.2f}x |", flush=True
-            )
-        yield speeds
+        base, *times = settled_times([theirs, *routes.values()], LEAST_SPEEDS[size])
+        for route, time in zip(routes, times, strict=True):
+            print_row(f"{label}, {route}", base, time)
+        yield {route: base / time for route, time in zip(routes, times, strict=True)}
 
 
 def start_threads() -> None:

@@ -4,7 +4,13 @@
 #include "aclnnop/aclnn_add.h"
 #include "aclnnop/aclnn_xdivy.h"
 
-extern "C" bool call_add(const aclTensor* a, const aclTensor* b, aclTensor* out) {
+// They come as one argument, since what ctypes spends on each is no part of the work.
+struct Tensors {
+  aclTensor *a, *b, *out;
+};
+
+extern "C" bool call_add(const Tensors& tensors) {
+  const auto [a, b, out] = tensors;
   static int64_t one = 1;
   static const aclScalar* const alpha = aclCreateScalar(&one, ACL_INT64);
   uint64_t size = 0;
@@ -13,7 +19,8 @@ extern "C" bool call_add(const aclTensor* a, const aclTensor* b, aclTensor* out)
          aclnnAdd(nullptr, size, executor, nullptr) == 0 && aclrtSynchronizeStream(nullptr) == 0;
 }
 
-extern "C" bool call_xdivy(const aclTensor* a, const aclTensor* b, aclTensor* out) {
+extern "C" bool call_xdivy(const Tensors& tensors) {
+  const auto [a, b, out] = tensors;
   uint64_t size = 0;
   aclOpExecutor* executor = nullptr;
   return aclnnXdivyGetWorkspaceSize(a, b, out, &size, &executor) == 0 &&
