@@ -8,6 +8,7 @@
 #include "allocator.h"
 #include "belay/operator/executor.h"
 #include "device.h"
+#include "formats.h"
 #include "host_views.h"
 #include "tensor_views.h"
 #include "torch_npu/csrc/core/npu/NPUFormat.h"
@@ -35,8 +36,8 @@ std::optional<at::Tensor> convolve_on_cube(const at::Tensor& input, const at::Te
       .attributes = {Attribute(stride.vec()), Attribute(padding.vec()), Attribute(dilation.vec())}};
   for (const at::Tensor& tensor : inputs) call.inputs.tensors.push_back(view_of(tensor));
   infer_outputs(*conv3d, call);
-  const at::Tensor output = at_npu::native::empty_with_format(sizes_of(call.outputs.tensors[0]),
-                                                              input.options(), ACL_FORMAT_NDC1HWC0);
+  const at::Tensor output = empty_in_format(sizes_of(call.outputs.tensors[0]), input.options(),
+                                            ACL_FORMAT_NDC1HWC0, Contents::Anything);
   call.outputs.tensors[0] = view_of(output);
   CallPlan plan = plan_call(*conv3d, call);
   submit_call(std::move(plan), std::move(call), current_stream(input.device().index()).handle());

@@ -1,7 +1,6 @@
 #include "formats.h"
 
 #include <ATen/EmptyTensor.h>
-#include <ATen/ops/empty.h>
 #include <c10/core/CPUAllocator.h>
 #include <torch/library.h>
 
@@ -25,15 +24,6 @@ const PrivateStorage* storage_of(const at::Tensor& tensor) {
   return private_storage(tensor.storage());
 }
 
-at::Tensor empty_tiled(c10::IntArrayRef sizes, const c10::TensorOptions& options, TiledFormat format) {
-  at::detail::check_size_nonnegative(sizes);
-  const auto element_bytes = static_cast<uint32_t>(options.dtype().itemsize());
-  c10::Storage storage(c10::make_intrusive<PrivateStorage>(
-      TiledLayout(format, {sizes.data(), sizes.size()}, element_bytes, element_bytes == 1 ? 32 : 16), sizes,
-      resolve_device(options.device().index())));
-  return dense_tensor_on(std::move(storage), options.dtype().toScalarType(), sizes);
-}
-
 // Built from copy_, so gradients flow through it.
 TORCH_LIBRARY_FRAGMENT(npu, m) {
   m.def("npu_format_cast(Tensor self, int acl_format) -> Tensor", at_npu::native::npu_format_cast);
@@ -47,9 +37,10 @@ TORCH_LIBRARY_FRAGMENT(npu, m) {
 
 }  // namespace
 
-PrivateStorage::PrivateStorage(TiledLayout layout, c10::IntArrayRef sizes, c10::DeviceIndex device)
+PrivateStorage::PrivateStorage(TiledLayout layout, c10::IntArrayRef sizes, c10::DeviceIndex device,
+                               Contents contents)
     : StorageImpl({}, static_cast<int64_t>(layout.storage_bytes()),
-                  allocate_on(device, layout.storage_bytes(), Contents::Poison), device_allocator(), false),
+                  allocate_on(device, layout.storage_bytes(), contents), device_allocator(), false),
       layout_(std::move(layout)),
       sizes_(sizes.vec()) {}
 
@@ -59,6 +50,26 @@ c10::DataPtr PrivateStorage::unpack() const {
   if (nbytes() != 0) std::memset(logical.get(), 0, nbytes());
   layout_.unpack(data(), logical.get());
   return logical;
+}
+
+at::Tensor empty_in_format(c10::IntArrayRef sizes, const c10::TensorOptions& options, int64_t format,
+                           Contents contents) {
+  TORCH_CHECK(options.device().is_privateuseone(), "only tensors on npu have a format, not those on ",
+              options.device());
+  at::detail::check_size_nonnegative(sizes);
+  const c10::DeviceIndex device = resolve_device(options.device().index());
+  const auto element_bytes = static_cast<uint32_t>(options.dtype().itemsize());
+  c10::Storage storage;
+  if (is_tiled_format(format)) {
+    TiledLayout layout(static_cast<TiledFormat>(format), {sizes.data(), sizes.size()}, element_bytes,
+                       element_bytes == 1 ? 32 : 16);
+    storage = c10::Storage(c10::make_intrusive<PrivateStorage>(std::move(layout), sizes, device, contents));
+  } else {
+    TORCH_CHECK(std::ranges::count(kPlainFormats, format) != 0, "Belay does not have format ", format);
+    const size_t bytes = at::detail::computeStorageNbytesContiguous(sizes, element_bytes);
+    storage = c10::Storage({}, bytes, allocate_on(device, bytes, contents), device_allocator(), true);
+  }
+  return dense_tensor_on(std::move(storage), options.dtype().toScalarType(), sizes);
 }
 
 bool try_change_format(const at::Tensor& source, const at::Tensor& destination) {
@@ -99,17 +110,12 @@ std::vector<int64_t> get_npu_storage_sizes(const at::Tensor& self) {
 
 at::Tensor npu_format_cast(const at::Tensor& self, int64_t acl_format) {
   if (storage_of(self) == nullptr && std::ranges::count(kPlainFormats, acl_format) != 0) return self;
-  return empty_with_format(self.sizes(), self.options(), acl_format).copy_(self);
+  return empty_in_format(self.sizes(), self.options(), acl_format, belay::Contents::Anything).copy_(self);
 }
 
 at::Tensor empty_with_format(c10::IntArrayRef sizes, const c10::TensorOptions& options, int64_t format,
                              bool) {
-  TORCH_CHECK(options.device().is_privateuseone(), "only tensors on npu have a format, not those on ",
-              options.device());
-  if (belay::is_tiled_format(format))
-    return empty_tiled(sizes, options, static_cast<belay::TiledFormat>(format));
-  TORCH_CHECK(std::ranges::count(kPlainFormats, format) != 0, "Belay does not have format ", format);
-  return at::empty(sizes, options);
+  return empty_in_format(sizes, options, format, belay::Contents::Poison);
 }
 
 }  // namespace at_npu::native

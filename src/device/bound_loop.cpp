@@ -7,18 +7,6 @@
 
 namespace belay {
 
-namespace {
-
-// This reaches into the next tile, and so keeps memory busy while the core goes through its queues.
-void fetch_ahead_of(const std::byte* piece) {
-  constexpr size_t kDistance = 4096;
-#pragma unroll
-  for (size_t line = 0; line < kStreamedPieceBytes; line += StreamWriter::kLineBytes)
-    __builtin_prefetch(piece + kDistance + line);
-}
-
-}  // namespace
-
 void BoundLoop::bind(const Source (&sources)[3]) {
   for (unsigned i = 0; i < 3; ++i) {
     const unsigned bits = loop_.source_bits(i);
@@ -35,12 +23,14 @@ void BoundLoop::bind(const Source (&sources)[3]) {
 }
 
 void BoundLoop::stream_to(std::byte* destination) const {
+  // This reaches into the next tile, and so keeps memory busy while the core goes through its queues.
+  constexpr int64_t kFetchDistance = 4096;
   const size_t lane_bytes = loop_.result_bits() / 8;
   stream_computed(destination, count_ * lane_bytes, [&](std::byte* piece, size_t offset, size_t bytes) {
     Source rest[3];
     for (unsigned i = 0; i < 3 && loop_.source_bits(i); ++i) {
       rest[i] = sources_[i].from(offset / lane_bytes, loop_.source_bits(i));
-      if (!rest[i].is_scalar) fetch_ahead_of(static_cast<const std::byte*>(rest[i].data));
+      if (!rest[i].is_scalar) fetch_ahead_of(rest[i].data, kStreamedPieceBytes, kFetchDistance);
     }
     loop_.run(bytes / lane_bytes, piece, rest);
   });

@@ -41,6 +41,8 @@ class Rearrangement {
   std::span<const Axis> axes() const { return {axes_, rank_}; }
 
   void run(std::byte* to, const std::byte* from) const;
+  // The same for a whole tensor, which is shared among threads if it is large. Nothing may overlap.
+  void run_on_threads(std::byte* to, const std::byte* from) const;
 
  private:
   void remove(size_t axis);

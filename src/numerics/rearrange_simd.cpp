@@ -26,10 +26,8 @@ struct Plane {
 };
 using PlaneLoop = void (*)(std::byte* to, const std::byte* from, const Plane& plane);
 
-HWY_INLINE void fetch_ahead_of(const void* address, int64_t bytes) {
-  for (int64_t line = 0; line < bytes; line += 64)
-    __builtin_prefetch(static_cast<const std::byte*>(address) + kFetchDistanceBytes + line);
-}
+// The side of a square that is transposed in registers.
+constexpr uint64_t kTileBytes = 16;
 
 // A `fixed_unit` of 0 leaves the size to run time.
 template <size_t fixed_unit>
@@ -202,9 +200,11 @@ PlaneLoop shuffle_for(const Plane& plane) {
     const int zeros = std::countr_zero(unit | inner.from | outer.from);
     return zeros == 0 ? shuffle_rows<uint8_t> : zeros == 1 ? shuffle_rows<uint16_t> : shuffle_rows<uint32_t>;
   }
-  const bool thins_out = std::has_single_bit(unit) && unit <= 8 &&
-                         (inner.from == int64_t(2 * unit) || inner.from == int64_t(4 * unit));
-  if (thins_out || !suits(inner, unit, unit)) return nullptr;
+  const bool is_element = std::has_single_bit(unit) && unit <= 8;
+  const bool thins_out = inner.from == int64_t(2 * unit) || inner.from == int64_t(4 * unit);
+  // A transposition reads each line once, where this would read it again for every row.
+  const bool transposes = outer.from == int64_t(unit) && outer.count * unit >= 2 * kTileBytes;
+  if ((is_element && (thins_out || transposes)) || !suits(inner, unit, unit)) return nullptr;
   const int zeros = std::countr_zero(unit | inner.from);
   return zeros == 0 ? shuffle_units<uint8_t> : zeros == 1 ? shuffle_units<uint16_t> : shuffle_units<uint32_t>;
 }
@@ -227,8 +227,6 @@ void weave(std::byte* to, const std::byte* from, const Plane& plane) {
   rest.outer.count -= i;
   move_units<sizeof(T)>(to + strands * i * sizeof(T), from + i * sizeof(T), rest);
 }
-
-constexpr uint64_t kTileBytes = 16;
 
 template <int block = 0, class V>
 HWY_INLINE void store_blocks(V vector, std::byte* to, int64_t stride) {
@@ -348,32 +346,6 @@ HWY_EXPORT(rearrange);
 
 void Rearrangement::run(std::byte* to, const std::byte* from) const {
   if (unit_ != 0) HWY_DYNAMIC_DISPATCH(rearrange)(to, from, *this);
-}
-
-Rearrangement& Rearrangement::along(uint64_t count, int64_t to, int64_t from) {
-  if (count == 0) unit_ = rank_ = 0;
-  if (count == 1 || unit_ == 0) return *this;
-  size_t place = rank_++;
-  for (; place > 0 && std::abs(axes_[place - 1].to) > std::abs(to); --place) axes_[place] = axes_[place - 1];
-  axes_[place] = {count, to, from};
-
-  for (size_t i = rank_ - 1; i > 0; --i) {
-    Axis& inner = axes_[i - 1];
-    const int64_t steps = inner.count;
-    if (axes_[i].to != inner.to * steps || axes_[i].from != inner.from * steps) continue;
-    inner.count *= axes_[i].count;
-    remove(i);
-  }
-  if (axes_[0].to == int64_t(unit_) && axes_[0].from == int64_t(unit_)) {
-    unit_ *= axes_[0].count;
-    remove(0);
-  }
-  return *this;
-}
-
-void Rearrangement::remove(size_t axis) {
-  std::copy(axes_ + axis + 1, axes_ + rank_, axes_ + axis);
-  --rank_;
 }
 
 }  // namespace belay

@@ -15,9 +15,6 @@ bool outgrows_cache(uint64_t bytes_touched);
 // How much to compute between writes, so that reading and writing memory go on side by side.
 constexpr size_t kStreamedPieceBytes = 1024;
 
-// How far ahead a loop that walks only one or two arrays must fetch, to keep memory busy.
-constexpr int64_t kFetchDistanceBytes = 8 << 10;
-
 // Only whole cache lines can stream. So this holds back a last part of one, for the next write to complete,
 // until it is destroyed.
 class StreamWriter {
@@ -40,6 +37,13 @@ class StreamWriter {
   std::byte* end_ = nullptr;  // Of the last write.
   size_t held_ = 0;
 };
+
+// Asks for as many bytes as a loop is about to use at `address`, from further on. By default that is far
+// enough to keep memory busy for a loop that walks only one or two arrays.
+inline void fetch_ahead_of(const void* address, int64_t bytes, int64_t distance = 8 << 10) {
+  for (int64_t line = 0; line < bytes; line += StreamWriter::kLineBytes)
+    __builtin_prefetch(static_cast<const std::byte*>(address) + distance + line);
+}
 
 inline void stream_bytes(std::byte* to, const std::byte* from, size_t bytes) {
   StreamWriter().write(to, from, bytes);

@@ -117,7 +117,8 @@ void TiledLayout::copy(std::byte* to, const std::byte* from, bool packing) const
       }
     }
     if (box.unit() == 0) continue;
-    box.run(to + (packing ? storage_start : logical_start), from + (packing ? logical_start : storage_start));
+    box.run_on_threads(to + (packing ? storage_start : logical_start),
+                       from + (packing ? logical_start : storage_start));
   }
 }
 

@@ -47,6 +47,11 @@ TEST(TiledLayout, PutsElementsWhereTheReferenceSays) {
   });
 }
 
+TEST(TiledLayout, SharesALargeTensorAmongThreads) {
+  check(TiledFormat::NC1HWC0, {1, 83, 41, 70}, {1, 6, 41, 70, 16},
+        [](const Shape& i) { return ((i[1] / 16 * 41 + i[2]) * 70 + i[3]) * 16 + i[1] % 16; });
+}
+
 TEST(TiledLayout, RefusesTheWrongRank) {
   EXPECT_THROW(TiledLayout(TiledFormat::NDC1HWC0, Shape{1, 2, 3, 4}, 2), Error);
   EXPECT_THROW(TiledLayout(TiledFormat::FractalNZ, Shape{4}, 2), Error);
