@@ -1,6 +1,8 @@
 #include "belay/expression/aclnn_steps.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "belay/expression/fused.h"
 #include "belay/numerics/loops.h"
@@ -19,17 +21,22 @@ constexpr ge::DataType kDtypes[] = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16,  
                                     ge::DT_INT64, ge::DT_BOOL,    ge::DT_COMPLEX64, ge::DT_COMPLEX128};
 
 // A scalar goes into the call as a tensor of no axes that lies on the host.
-TensorView operand(const aclTensor* tensor, const char* name) { return view_of(tensor, name); }
+const TensorView& operand(const aclTensor* tensor, const char* name) { return view_of(tensor, name); }
 TensorView operand(const aclScalar* scalar, const char* name) {
   const aclScalar& value = required(scalar, name);
   return value.as_tensor(value.dtype);
 }
 
 bool is_one(const aclScalar& scalar) {
+  static const auto kOnes = [] {
+    constexpr double kOne = 1;
+    std::array<std::byte[sizeof kOne], kElementTypeCount> ones{};
+    for (unsigned type = 0; type < ones.size(); ++type)
+      if (const Loop narrow = convert_loop(E(type), E::F64)) narrow(1, ones[type], &kOne);
+    return ones;
+  }();
   const E type = element_type(scalar.dtype);
-  double value = 0;
-  if (const Loop widen = convert_loop(E::F64, type)) widen(1, &value, scalar.bytes);
-  return value == 1;
+  return !is_complex(type) && std::memcmp(scalar.bytes, kOnes[size_t(type)], bytes_of(type)) == 0;
 }
 
 E result_type(Arithmetic op, const OperatorCall& call) {

@@ -39,9 +39,10 @@ class Walk {
       place_[axis] = 0;
       move(axis, rest % tiling_.cuts[axis].pieces);
     }
-    for (int64_t tile = first; tile < end; ++tile) {
+    const bool has_buffers = tiling_.buffer_count + program_.buffer_count() != 0;
+    for (int64_t tile = first; tile < end;) {
       if (tile != first) advance();
-      compute_tile();
+      tile += compute_tiles(has_buffers ? 1 : end - tile);
     }
   }
 
@@ -116,6 +117,18 @@ class Walk {
     }
   }
 
+  // Computes the tile at hand and those that continue it, up to `most`, as one. Stops at the last, and counts
+  // them.
+  int64_t compute_tiles(int64_t most) {
+    const size_t axis = std::max(tiling_.split, tiling_.row_axis);
+    const auto [extent, pieces] = tiling_.cuts[axis];
+    const int64_t count = std::min(most, pieces - place_[axis]);
+    extents_[axis] = std::min(count * extent, layout_.axes[axis].length - place_[axis] * extent);
+    compute_tile();
+    if (count > 1) move(axis, place_[axis] + count - 1);
+    return count;
+  }
+
   const Program& program_;
   const Layout& layout_;
   const Tiling& tiling_;
@@ -127,6 +140,14 @@ class Walk {
   Rows slots_[Program::kMaxSlots];
   StreamWriter writers_[Layout::kMaxOperands];
 };
+
+// A helper finds these in its caller's cache, and would otherwise wait for one line after another.
+void fetch_plan(const Program& program, const Layout& layout, const Tiling& tiling) {
+  constexpr int64_t kLine = StreamWriter::kLineBytes;
+  fetch_ahead_of(&tiling, sizeof tiling + kLine, 0);
+  fetch_ahead_of(&layout, offsetof(Layout, axes) + sizeof(Layout::Axis) + kLine, 0);
+  fetch_ahead_of(&program, 2 * kLine, 0);
+}
 
 // Evaluates with a copy in place of an input that an output overlaps.
 void evaluate_with_copy(const Program& program, std::span<const Array> operands, size_t input) {
@@ -147,6 +168,7 @@ void evaluate(const Program& program, std::span<const Array> operands) {
 
   const Tiling tiling(layout, program);
   const auto walk = [&](int64_t stint) {
+    if (stint != 0) fetch_plan(program, layout, tiling);
     Walk(program, layout, tiling).run(tiling.first_tile(stint), tiling.first_tile(stint + 1));
     if (std::count(tiling.access, tiling.access + layout.outputs, Access::Streamed) != 0) finish_streaming();
   };

@@ -33,7 +33,7 @@ constexpr int64_t kHeadStartBytes = 100 << 10;
 // A stint is long enough to hide its start, and short enough that threads end together.
 constexpr int64_t kStintBytes = 3 << 20, kMostStints = 32;
 // So that stints come out nearly equal.
-constexpr int64_t kTilesPerStint = 8;
+constexpr int64_t kTilesPerStint = 32;
 
 Access access_of(const Layout& layout, size_t operand, size_t split) {
   bool is_dense = true, is_constant = true;
@@ -65,17 +65,14 @@ bool rows_only_repeat(const Layout& layout, int64_t widest_bytes) {
   return inner.length * outer.length * widest_bytes >= 4 * kLargestTileBytes;
 }
 
-// Where a cache line holds few elements, to pack them gains nothing, and fetches one operand at a time where
-// memory could serve all at once.
-bool is_sparse(const Layout& layout, bool is_far) {
+// Whether an operand has gaps along rows that are long enough to be run one by one.
+bool is_sparse(const Layout& layout) {
   constexpr int64_t kShortestRow = 16;
-  const int64_t longest_packed_step = is_far ? 12 : 16;
   const Layout::Axis& inner = layout.axes[0];
   if (inner.length < kShortestRow) return false;
-  for (size_t i = 1; i < layout.operands; ++i)
-    if (inner.steps[i] < 0 || inner.steps[i] > std::max(layout.element_bytes[i], longest_packed_step))
-      return true;
-  return inner.steps[0] != layout.element_bytes[0];
+  for (size_t i = 0; i < layout.operands; ++i)
+    if (inner.steps[i] != 0 && inner.steps[i] != layout.element_bytes[i]) return true;
+  return false;
 }
 
 // An output that is an input too is in the cache by the time it is written.
@@ -109,7 +106,7 @@ Tiling::Tiling(const Layout& layout, const Program& program) : widest_bytes(prog
 
   if (!choose_transposition(layout)) {
     fetches_ahead = is_far;
-    choose_plain(layout, program, is_far, outgrows_cache(traffic));
+    choose_plain(layout, program, outgrows_cache(traffic));
   }
   if (row_axis != 0) cuts[row_axis].extent = rows = std::min(rows, layout.axes[row_axis].length);
   for (size_t axis = 0; axis < layout.rank; ++axis)
@@ -153,8 +150,9 @@ bool Tiling::choose_transposition(const Layout& layout) {
   return row_axis != 0;
 }
 
-void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_far, bool is_uncached) {
-  is_strided = program.suits_strides() && is_sparse(layout, is_far);
+void Tiling::choose_plain(const Layout& layout, const Program& program, bool is_uncached) {
+  // Buffers would fetch one operand at a time, where memory could serve all at once.
+  is_strided = program.suits_strides() && is_sparse(layout);
   const int64_t long_row =
       is_strided
           ? 1

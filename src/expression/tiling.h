@@ -8,7 +8,8 @@ namespace belay {
 //
 // A row covers the axes below `split`, and a piece of that one. An operand that is neither dense nor constant
 // along a row passes through a buffer, unless the program can step through it. Tiles that need buffers are
-// small enough to stay in the nearest cache.
+// small enough to stay in the nearest cache. Others only divide the work among threads, each of which joins
+// its own.
 struct Tiling {
   enum class Access : uint8_t {
     Dense,
@@ -43,7 +44,7 @@ struct Tiling {
  private:
   void choose_row(const Layout& layout, int64_t room, int64_t long_row);
   bool choose_transposition(const Layout& layout);
-  void choose_plain(const Layout& layout, const Program& program, bool is_far, bool is_uncached);
+  void choose_plain(const Layout& layout, const Program& program, bool is_uncached);
 
   int64_t head_start_ = 0;
 };

@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "numerics/arithmetic-inl.h"
+#include "numerics/strided-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace belay::HWY_NAMESPACE {
@@ -76,23 +77,6 @@ struct ModulusStep {
     store<part>(hn::Hypot(d, hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)), result);
   }
 };
-
-// The operands are the result and the sources.
-template <class Step, size_t lanes>
-void run_strided(int64_t count, const Rows (&operands)[4], LoopMode mode) {
-  const hn::CappedTag<hn::TFromD<typename Step::D>, lanes> element;
-  const auto walk = [&](Rows to, Rows a, Rows b, Rows c) HWY_ATTR __attribute__((always_inline)) {
-#pragma clang loop unroll(disable) vectorize(disable)
-    for (; count > 0; --count, to.data += to.step, a.data += a.step, b.data += b.step, c.data += c.step)
-      Step::run(to.data, a.data, b.data, c.data, mode, element);
-  };
-  if (Step::kSourceBits[2] == 0 || operands[2].step != 0)
-    return walk(operands[0], operands[1], operands[2], operands[3]);
-  // A copy of the factor, which no store can change, stays in a register.
-  alignas(16) std::byte factor[lanes * Step::kResultBits / 8];
-  std::memcpy(factor, operands[2].data, sizeof factor);
-  walk(operands[0], operands[1], {factor}, operands[3]);
-}
 
 template <Op op, ElementType type, template <Op> class Function = Plain>
 constexpr LoopBody kMap = [] {

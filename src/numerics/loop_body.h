@@ -24,7 +24,7 @@ struct Rows {
   std::byte* data;
   int64_t pitch;
   bool is_scalar;
-  int64_t step = 0;  // Between the elements of a row, for the one loop that needs none to be dense.
+  int64_t step;  // Between the elements of a row, for the one loop that needs none to be dense.
 };
 
 // The inner loop of one operation for one SIMD target. It sees whole steps only: Loop pads the tail.
@@ -37,7 +37,7 @@ struct LoopBody {
   // and one of the two sources may be scalars.
   void (*run_rows)(size_t rows, size_t lanes, const Rows& result, const Rows& a, const Rows& b,
                    LoopMode mode) = nullptr;
-  // Cheap bodies with wide lanes can also take a row one element, of `strided_lanes`, at a time.
+  // Cheap bodies with wide lanes can also take a row with gaps, whose elements have `strided_lanes`.
   void (*run_strided)(int64_t count, const Rows (&operands)[4], LoopMode mode) = nullptr;
   uint8_t strided_lanes = 0;
 

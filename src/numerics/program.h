@@ -50,7 +50,7 @@ class Program {
   // Sets all slots but the operands'. Each buffer takes `rows` of `pitch` bytes from `memory`.
   void bind(Rows (&slots)[kMaxSlots], std::byte* memory, int64_t rows, int64_t pitch) const;
   void run(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) const;
-  // Takes an element at a time, so that operands need not be dense.
+  // For operands whose elements are `step` apart.
   void run_strided(const Rows (&slots)[kMaxSlots], int64_t rows, int64_t length) const;
 
  private:
