@@ -140,6 +140,47 @@ TEST(Product, KeepsSubnormalFactorsAndSumsOnEveryCpu) {
   }
 }
 
+// The last channel of the weights or the image holds `value`, and the other padding is +0.
+void expect_windows_like_rows(E type, int channels, double value, bool is_in_weights) {
+  constexpr int kRows = 16, kColumns = 16, kRun = Windows::kRun;
+  std::mt19937_64 random(channels);
+  Elements a = Elements::between(type, kRows * kRun, 1, 6, random),
+           b = Elements::between(type, kColumns * kRun, -6, 6, random), bias(E::F32, kColumns);
+  for (int i = 0; i < kRows * kRun; ++i) {
+    if (i % kRun >= channels) a.set(i, 0), b.set(i, 0);
+    // Until the padding is added, the first column's sums are -0.
+    if (i < channels) b.set(i, -0.0);
+  }
+  bias.set(0, -0.0);
+  (is_in_weights ? b : a).set(kRows * kRun - 1, value);
+
+  Windows windows{.elements = {a.data(), a.data() + bytes_of(type, a.size())}, .run_starts = {0}};
+  for (int row = 0; row < kRows; ++row) windows.row_starts.push_back(row * kRun);
+  Product product{.m = kRows,
+                  .n = kColumns,
+                  .k = kRun,
+                  .a = {a.data(), type, MatrixLayout::row_major(kRun)},
+                  .b = {b.data(), type, MatrixLayout::strips(kRun, kColumns * kRun).transposed()},
+                  .bias = bias.data()};
+  Outcome expected(type, kRows, kColumns), actual(type, kRows, kColumns);
+  multiply(product, expected.view);
+  product.a_windows = &windows;
+  multiply(product, actual.view);
+  EXPECT_TRUE(match(actual.sums, expected.sums))
+      << name_of(type) << ", " << channels << " channels, " << value;
+  EXPECT_FALSE(std::signbit(actual(0, 0)));
+}
+
+TEST(Product, SkipsPaddedChannelsWithoutChangingABit) {
+  on_each_product_target([] {
+    for (const E type : {E::F16, E::BF16})
+      for (const int channels : {1, 4, 5, 8, 9, 12, 13})
+        for (const double value : {0.0, double{INFINITY}})
+          for (const bool is_in_weights : {false, true})
+            expect_windows_like_rows(type, channels, value, is_in_weights);
+  });
+}
+
 TEST(Product, Hf32RoundsTiesEitherWay) {
   float a = 1 + 0x1p-12F, b = 1;
   for (bool to_even : {true, false}) {

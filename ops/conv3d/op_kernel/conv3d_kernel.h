@@ -181,7 +181,10 @@ class Kernel {
     unfold.filterW = t_.w.taps;
 
     const int64_t taps = t_.h.taps * t_.w.taps, rowStep = t_.h.window * t_.w.window / taps;
-    const int64_t rows = patch.planes.size * taps, rowsAtOnce = Ceil(rows, Ceil(rows, kMaxDepth / kC0));
+    const int64_t rows = patch.planes.size * taps;
+    // A product that takes whole lines of the window needs the fewest lines of the patch.
+    const int64_t line = t_.w.taps * kC0 <= kMaxDepth ? t_.w.taps : 1;
+    const int64_t rowsAtOnce = line * Ceil(rows / line, Ceil(rows / line, kMaxDepth / kC0 / line));
     for (int64_t row = 0; row < rows; row += rowsAtOnce) {
       unfold.kStartPt = row * kC0;
       unfold.kExtension = Smaller(rowsAtOnce, rows - row) * kC0;

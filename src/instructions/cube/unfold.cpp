@@ -82,12 +82,12 @@ class Unfolder {
     }
   }
 
-  // Whether the result can be kept as Windows, in less than half of its size.
+  // Whether the result can be kept as Windows, which are then the smaller.
   bool suits_windows() const {
     const Patch patch = this->patch();
     return repeats_.count == 1 && (bits_of(type_) == 8 || bits_of(type_) == 16) &&
            how_.first_column + columns() <= how_.channels / width_ * width_ * taps_ &&
-           2 * patch.planes * patch.height * patch.width * width_ < rows() * columns();
+           patch.planes * patch.height * patch.width * width_ <= rows() * columns();
   }
 
   void make_windows(Windows& windows, const std::byte* image) const {
@@ -96,7 +96,8 @@ class Unfolder {
     windows.row_starts.assign(repeat_rows(), 0);
     int64_t line = how_.first_row / positions_across_, position = how_.first_row % positions_across_;
     for (int64_t row = 0; row < how_.rows; ++row) {
-      const int64_t y = line * how_.stride_h - patch.top, x = position * how_.stride_w - patch.left;
+      const int64_t y = line * how_.stride_h - patch.top + patch.above,
+                    x = position * how_.stride_w - patch.left;
       windows.row_starts[row] = (y * patch.width + x) * width_;
       if (++position == positions_across_) position = 0, ++line;
     }
@@ -104,7 +105,8 @@ class Unfolder {
     for (int64_t column = how_.first_column; column < how_.first_column + columns();
          column += Windows::kRun) {
       const int64_t plane = column / width_ / taps_ - patch.first_plane, tap = column / width_ % taps_;
-      const int64_t y = tap / how_.window_w * how_.dilation_h, x = tap % how_.window_w * how_.dilation_w;
+      const int64_t y = tap / how_.window_w * how_.dilation_h - patch.above,
+                    x = tap % how_.window_w * how_.dilation_w;
       windows.run_starts.push_back(((plane * patch.height + y) * patch.width + x) * width_ + column % width_);
     }
   }
@@ -114,25 +116,31 @@ class Unfolder {
   }
 
  private:
-  // The box of the padded image that the first repeat's windows cover.
+  // The box of the padded image that the first repeat's columns take from its windows.
   struct Patch {
     int64_t first_plane, planes, top, height, left, width;
+    int64_t above;  // The lines at the top of each window that it leaves out.
   };
 
   Patch patch() const {
     const int64_t first = how_.first_row, last = first + how_.rows - 1;
     const int64_t lines = last / positions_across_ - first / positions_across_ + 1;
-    const int64_t first_plane = how_.first_column / (taps_ * width_);
+    const int64_t first_tap = how_.first_column / width_,
+                  last_tap = first_tap + repeat_columns() / width_ - 1;
+    const int64_t planes = last_tap / taps_ - first_tap / taps_ + 1;
+    const int64_t upper = planes == 1 ? first_tap % taps_ / how_.window_w : 0;
+    const int64_t lower = planes == 1 ? last_tap % taps_ / how_.window_w : how_.window_h - 1;
     const auto reach = [](int64_t positions, int64_t stride, int64_t window, int64_t dilation) {
       return (positions - 1) * stride + (window - 1) * dilation + 1;
     };
-    return {.first_plane = first_plane,
-            .planes = ceil_div(how_.first_column + repeat_columns(), taps_ * width_) - first_plane,
-            .top = first / positions_across_ * how_.stride_h,
-            .height = reach(lines, how_.stride_h, how_.window_h, how_.dilation_h),
+    return {.first_plane = first_tap / taps_,
+            .planes = planes,
+            .top = first / positions_across_ * how_.stride_h + upper * how_.dilation_h,
+            .height = reach(lines, how_.stride_h, lower - upper + 1, how_.dilation_h),
             .left = lines == 1 ? first % positions_across_ * how_.stride_w : 0,
             .width = reach(lines == 1 ? how_.rows : positions_across_, how_.stride_w, how_.window_w,
-                           how_.dilation_w)};
+                           how_.dilation_w),
+            .above = upper * how_.dilation_h};
   }
 
   // Reads no pixel outside of source(): no window covers those.

@@ -13,7 +13,8 @@ struct Panels {
   const int32_t *row_starts, *run_starts;  // Into a, as in Windows.
   const std::byte* b;                      // Strips of 16 columns.
   int64_t m, n, runs;
-  bool may_underflow;  // For BF16: a factor is subnormal, or a sum of products could be.
+  int64_t used_of_run;  // Past so many elements, each run of floats is +0 in both factors.
+  bool may_underflow;   // For BF16: a factor is subnormal, or a sum of products could be.
 };
 
 bool has_dot_products();

@@ -261,17 +261,23 @@ HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const s
   HWY_UNROLL(8)
   for (int r = 0; r < kRows; ++r)
     a[r] = reinterpret_cast<const Factor*>(panels.a) + panels.row_starts[row + r];
+  constexpr int64_t kGroup = 4;
+  const int64_t words = hwy::IsFloat<Sum>()
+                            ? hwy::RoundUpTo(panels.used_of_run * kRunWords<Factor> / Windows::kRun, kGroup)
+                            : kRunWords<Factor>;
   for (int64_t run = 0; run < panels.runs; ++run) {
     const int64_t first = panels.run_starts[run];
-    HWY_UNROLL(4) for (int64_t i = 0; i < kRunWords<Factor>; ++i) {
-      hn::Vec<Words> right[kVectors];
-      HWY_UNROLL(3)
-      for (int v = 0; v < kVectors; ++v)
-        right[v] = hn::Load(Words(), b[v] + (run * kRunWords<Factor> + i) * kSumColumns);
-      HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
-        const auto left = hn::Set(Words(), reinterpret_cast<const uint32_t*>(a[r] + first)[i]);
+    HWY_UNROLL(1) for (int64_t group = 0; group < words; group += kGroup) {
+      HWY_UNROLL(4) for (int64_t i = group; i < group + kGroup; ++i) {
+        hn::Vec<Words> right[kVectors];
         HWY_UNROLL(3)
-        for (int v = 0; v < kVectors; ++v) block[r][v] = multiply_add<Factor>(left, right[v], block[r][v]);
+        for (int v = 0; v < kVectors; ++v)
+          right[v] = hn::Load(Words(), b[v] + (run * kRunWords<Factor> + i) * kSumColumns);
+        HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
+          const auto left = hn::Set(Words(), reinterpret_cast<const uint32_t*>(a[r] + first)[i]);
+          HWY_UNROLL(3)
+          for (int v = 0; v < kVectors; ++v) block[r][v] = multiply_add<Factor>(left, right[v], block[r][v]);
+        }
       }
     }
   }
@@ -280,6 +286,8 @@ HWY_NOINLINE void multiply_block(const Panels& panels, const Sums& sums, const s
     HWY_UNROLL(8) for (int r = 0; r < kRows; ++r) {
       if constexpr (hwy::IsInteger<Sum>())
         block[r][v] = hn::SaturatedAdd(hn::LoadU(d, start[v] + r * start_step), block[r][v]);
+      // All that the products of zeros would have done is to turn -0 into +0.
+      if (words < kRunWords<Factor>) block[r][v] = hn::Add(block[r][v], hn::Zero(d));
       hn::StoreU(block[r][v], d, out[v] + r * kSumColumns);
     }
   }

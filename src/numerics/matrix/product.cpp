@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
 
 #include "belay/numerics/float_formats.h"
 #include "belay/numerics/loops.h"
@@ -99,6 +100,27 @@ void scale_b(const Matrix& panel, const Product& product, Span k, Span n) {
   }
 }
 
+// How many of each run's elements, in fours, come before those that are +0 in all of these runs of 16-bit
+// floats.
+int64_t used_of_runs(std::span<const std::byte> runs) {
+  using Run [[gnu::vector_size(2 * Windows::kRun)]] = uint64_t;
+  Run any = {}, run;
+  for (size_t at = 0; at < runs.size(); at += sizeof run) {
+    std::memcpy(&run, &runs[at], sizeof run);
+    any |= run;
+  }
+  return any[3] ? 16 : any[2] ? 12 : any[1] ? 8 : 4;
+}
+
+// A convolution's channels are padded with zeros, which are most of the work if it has only three.
+int64_t used_of_run(const Product& product) {
+  if (!product.a_windows || bits_of(product.a.type) != 16) return Windows::kRun;
+  const std::span b(product.b.data, bytes_of(product.b.type, product.k * round_up(product.n, kFractalRows)));
+  // Where nothing is padded, the first run nearly always tells.
+  if (used_of_runs(b.first(2 * Windows::kRun)) == Windows::kRun) return Windows::kRun;
+  return std::max(used_of_runs(product.a_windows->elements), used_of_runs(b));
+}
+
 // Provides the left factor, a panel at a time.
 class LeftPanels {
  public:
@@ -174,6 +196,7 @@ void multiply(const Product& product, const Sums& sums) {
   const ElementType type = panel_type(product);
   const int64_t panel_k =
       product.k * bytes_of(type) <= kLongestLineBytes ? product.k : kPanelLineBytes / bytes_of(type);
+  const int64_t used = used_of_run(product);
   LeftPanels left(product, type);
   for (int64_t n0 = 0; n0 < product.n; n0 += kPanelN) {
     const Span n(n0, kPanelN, product.n);
@@ -187,7 +210,8 @@ void multiply(const Product& product, const Sums& sums) {
       Panels panels{.type = type,
                     .b = panel_of_b(product, type, k, n),
                     .n = n.size,
-                    .runs = k.padded() / Windows::kRun};
+                    .runs = k.padded() / Windows::kRun,
+                    .used_of_run = used};
       const int b_exponent =
           type == ElementType::BF16 ? lowest_exponent(panels.b, k.padded() * n.padded()) : 0;
       for (int64_t m0 = 0; m0 < product.m; m0 += kPanelM) {

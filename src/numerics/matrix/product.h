@@ -50,7 +50,8 @@ struct Product {
   const std::byte* bias;      // If set, the sums start from these n values of their own type.
   bool accumulates;           // Otherwise they start from what they hold, or from zero.
   Hf32 hf32;
-  const Windows* a_windows;  // If set, they hold the elements of a, which has 8 or 16 bits and no scales.
+  // If set, they hold the elements of a, which has 8 or 16 bits and no scales, and b is laid out as in L0B.
+  const Windows* a_windows;
 };
 
 // Adds the products in order of k, so a result does not depend on how its sum was cut into calls. The sums
