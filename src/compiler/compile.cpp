@@ -70,7 +70,8 @@ Command language_command(const CompileOptions& options, CoreKind core) {
   if (options.simt && options.arch != Arch::Dav3510) throw Error("--enable-simt needs --npu-arch=dav-3510");
   Command command = clang_command();
   append(command, kKernelCode);
-  append(command, {"-fPIC", march_option(), fmt::format("-D__NPU_ARCH__={}", static_cast<int>(*options.arch)),
+  append(command, {"-fPIC", "-D__aicpu__=", march_option(),
+                   fmt::format("-D__NPU_ARCH__={}", static_cast<int>(*options.arch)),
                    core == CoreKind::Cube ? "-D__DAV_CUBE__" : "-D__DAV_VEC__"});
   if (options.simt) command.emplace_back("-DBELAY_SIMT");
   const int extra_ub = (options.reserves_vf_stack ? 0 : 6) + (options.reserves_api_space ? 0 : 2);

@@ -20,6 +20,9 @@ void print(const std::string& diagnostics) { fmt::print(stderr, "{}", diagnostic
 
 Command host_source_command(const Input& source, const CompileOptions& options) {
   Command command = host_command(options);
+  // An AI CPU kernel is a plain function, which may leave out its return statement.
+  if (source.language == Language::Aicpu)
+    append(command, {"-D__global__=", "-D__aicpu__=", "-fno-strict-return", "-Wno-return-type"});
   if (!source.host_language.empty()) command.push_back("-x" + source.host_language);
   command.push_back(source.text);
   return command;

@@ -102,13 +102,13 @@ class Parser {
   void add_file() {
     const std::string extension = std::filesystem::path(word()).extension();
     const bool host_source = is_any(extension, {".cpp", ".cc", ".cxx", ".c", ".C", ".c++", ".s", ".S"});
-    if (extension == ".aicpu" || language_ == "aicpu")
-      throw Error("'{}': AI CPU kernels are not supported", word());
     if (is_any(extension, {".o", ".a", ".so"})) {
       result_.inputs.push_back({word(), Language::Linker});
     } else if (is_any(language_, {"asc", "cce"}) ||
                (language_.empty() && is_any(extension, {".asc", ".cce"}))) {
       result_.inputs.push_back({word(), Language::AscendC});
+    } else if (language_ == "aicpu" || (language_.empty() && extension == ".aicpu")) {
+      result_.inputs.push_back({word(), Language::Aicpu, "c++"});
     } else {
       const bool host = host_source || !language_.empty();
       result_.inputs.push_back({word(), host ? Language::Host : Language::Linker,

@@ -29,7 +29,7 @@ struct CompileOptions {
 // One command line of bisheng.
 struct Invocation {
   enum class Goal { Program, StaticLibrary, Object, Text };  // Text: -E, -S, -fsyntax-only and the like.
-  enum class Language { AscendC, Host, Linker };
+  enum class Language { AscendC, Aicpu, Host, Linker };
   struct Input {
     std::string text;  // A file, or an option whose place among the linker's files matters.
     Language language;

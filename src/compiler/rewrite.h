@@ -65,7 +65,8 @@ class Rewriter {
   std::set<std::string_view> kernel_markers_{"__global__"};  // And the macros that stand for it.
   std::map<std::string_view, CoreLayout> layout_macros_;
   std::map<std::string, CoreLayout> declared_layouts_;  // By kernel name, from prototypes.
-  CoreLayout unit_layout_;                              // For kernels that say nothing themselves.
+  std::set<std::string_view> aicpu_kernels_;
+  CoreLayout unit_layout_;  // For kernels that say nothing themselves.
   bool unit_layout_is_stated_ = false;
   bool guessed_cube_ = false;
   bool needs_cube_ = false;
@@ -73,12 +74,17 @@ class Rewriter {
 };
 
 // The parts of the rewrite that need no knowledge of other files.
-void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& edits);
+void rewrite_launches(const Tokens& file, const RewriteOptions& options,
+                      const std::set<std::string_view>& aicpu_kernels, Edits& edits);
+void rewrite_aicpu_declarations(const Tokens& file, Edits& edits);
 void rewrite_local_arrays(const Tokens& file, Edits& edits);
 void resolve_ub_offsets(const Tokens& file, Edits& edits);
 void retype_sequence_packs(const Tokens& file, Edits& edits);
 void pass_loop_indices(const Tokens& file, Edits& edits);
 void remove_execution_spaces(const Tokens& file, Edits& edits);
+
+// The name of the AI CPU kernel that is declared here, if the token is __aicpu__.
+std::optional<std::string_view> aicpu_kernel_at(const Tokens& file, size_t at);
 
 // Whether the brace here opens a namespace or an extern "C" block, which leave their content outside any
 // function. If so, the prefix that it adds to names: "outer::inner::", or nothing.

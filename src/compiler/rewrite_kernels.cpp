@@ -103,6 +103,7 @@ Rewriter::Rewriter(std::span<const Tokens* const> files, RewriteOptions options)
     for (size_t at = 0; at < file->end(); ++at) {
       if (file->is_identifier(at)) names.insert(file->text(at));
       if (file->directive(at) == "define") learn_macro(*file, at + 2);
+      if (const auto name = aicpu_kernel_at(*file, at)) aicpu_kernels_.insert(*name);
       const auto type = task_type_at(*file, at);
       if (type && type->key.empty() && !stated) stated = type->layout;
     }
@@ -274,7 +275,8 @@ std::optional<std::string> Rewriter::rewrite(const Tokens& file) {
     rewrite_kernel(file, *signature, edits);
     at = signature->close;
   }
-  rewrite_launches(file, options_, edits);
+  rewrite_launches(file, options_, aicpu_kernels_, edits);
+  rewrite_aicpu_declarations(file, edits);
   rewrite_local_arrays(file, edits);
   resolve_ub_offsets(file, edits);
   remove_execution_spaces(file, edits);

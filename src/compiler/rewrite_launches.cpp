@@ -101,7 +101,8 @@ std::vector<TokenRange> split_at_commas(const Tokens& file, size_t open, size_t 
   return parts;
 }
 
-void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& edits) {
+void rewrite_launches(const Tokens& file, const RewriteOptions& options,
+                      const std::set<std::string_view>& aicpu_kernels, Edits& edits) {
   for (size_t at = 1; at < file.end(); ++at) {
     if (file.text(at) != "<<<") continue;
     // What is not a whole launch is left for clang to complain about.
@@ -112,6 +113,13 @@ void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& 
     const size_t close = file.closing(open);
     if (close == file.end()) continue;
 
+    const std::string_view name = file.text(file.text(at - 1) == ">" ? *opening(file, at - 1) - 1 : at - 1);
+    if (aicpu_kernels.contains(name)) {
+      edits.insert_before(*callee, fmt::format("::belay::AicpuLaunch(\"{}\", ", name));
+      edits.replace(at, at, ", ");
+      edits.replace(end, end + 2, ")");
+      continue;
+    }
     edits.insert_before(*callee,
                         fmt::format("(::belay::PendingLaunch::{}({}), ", options.simt ? "simt" : "simd",
                                     file.spelling(file.next(at), end)));
@@ -121,6 +129,20 @@ void rewrite_launches(const Tokens& file, const RewriteOptions& options, Edits& 
     // In the legacy build a launch has a status.
     edits.insert_after(close, options.legacy ? ", ::belay::PendingLaunch::last_status())" : ")");
     at = close;
+  }
+}
+
+std::optional<std::string_view> aicpu_kernel_at(const Tokens& file, size_t at) {
+  if (file.text(at) != "__aicpu__" || ends_macro_head(file, at)) return std::nullopt;
+  while (at < file.end() && file.text(at) != "(" && file.text(at) != ";") at = file.next(at);
+  return file.text(at) == "(" && file.is_identifier(at - 1) ? std::optional(file.text(at - 1)) : std::nullopt;
+}
+
+void rewrite_aicpu_declarations(const Tokens& file, Edits& edits) {
+  for (size_t at = 0; at < file.end(); ++at) {
+    if (file.text(at) == "__aicpu__" && file.text(at - 2) == "extern" && file.text(at - 3) == "template") {
+      edits.replace(at - 3, at - 2, "extern template");
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <string>
 
+#include "belay/runtime/aicpu_launch.h"
 #include "belay/support/arithmetic.h"
 #include "runtime/context.h"
 #include "runtime/run.h"
@@ -11,13 +12,21 @@
 namespace belay {
 namespace {
 
+struct alignas(64) Line {
+  std::byte bytes[64];
+};
+
+std::vector<Line> copy_of(const void* arguments, size_t bytes) {
+  std::vector<Line> copy(ceil_div(bytes, sizeof(Line)));
+  if (bytes != 0) std::memcpy(copy.data(), non_null(arguments, "arguments"), bytes);
+  return copy;
+}
+
 // A launch that owns what it needs, so that it can run after its caller has returned.
 class QueuedLaunch {
  public:
   QueuedLaunch(const Kernel& kernel, const Grid& grid, const void* arguments, size_t argument_bytes)
-      : kernel_(kernel), grid_(grid), name_(kernel.name), arguments_(ceil_div(argument_bytes, sizeof(Line))) {
-    if (argument_bytes != 0) std::memcpy(arguments_.data(), non_null(arguments, "arguments"), argument_bytes);
-  }
+      : kernel_(kernel), grid_(grid), name_(kernel.name), arguments_(copy_of(arguments, argument_bytes)) {}
 
   void operator()() const {
     Kernel kernel = kernel_;
@@ -26,10 +35,6 @@ class QueuedLaunch {
   }
 
  private:
-  struct alignas(64) Line {
-    std::byte bytes[64];
-  };
-
   Kernel kernel_;
   Grid grid_;
   std::string name_;
@@ -44,6 +49,21 @@ int launch_kernel(const Kernel& kernel, const Grid& grid, void* stream, const vo
   return status_of(kernel.name, [&] {
     find_stream(stream)->submit(QueuedLaunch(kernel, grid, arguments, argument_bytes));
   });
+}
+
+// A kernel need not return anything, so its result is not looked at.
+void launch_aicpu(const char* name, void (*run)(void (*)(), void*), void (*kernel)(), void* stream,
+                  const void* arguments, size_t bytes) {
+  status_of(name, [&] {
+    find_stream(stream)->submit(
+        [=, copy = copy_of(arguments, bytes)]() mutable { run(kernel, copy.data()); });
+  });
+}
+
+void fail_aicpu_assertion(const char* file, int line, const char* condition) {
+  fmt::print("[ASSERT]` {} ' at {}:{}\n", condition, file, line);
+  throw StatusError(Status::AicpuKernelFailed, "{}:{}: an AI CPU kernel's assertion `{}' failed", file, line,
+                    condition);
 }
 
 }  // namespace belay

@@ -6,6 +6,7 @@
 #include "runtime/platform.h"
 #include "runtime/process.h"
 #include "runtime/status.h"
+#include "runtime/watchdog.h"
 #include "support/settings.h"
 #include "trace/process_trace.h"
 
@@ -38,11 +39,13 @@ void run_kernel_now(const Kernel& kernel, const Grid& grid, const void* argument
   LaunchObserver* const observers[] = {&crash_catcher(), &checker, tracer.get()};
   launch.observers = std::span(observers).first(tracer ? 3 : 2);
 
+  const WatchedLaunch watched(kernel.name);
   const bool completed = execute(launch);
   if (tracer) finish_trace(*tracer);
   const std::string errors = report_launch(kernel.name, settings().check, checker.faults());
   if (!errors.empty() || !completed) {
-    throw StatusError(Status::KernelFailed, "kernel {} failed\n{}", kernel.name, errors);
+    throw StatusError(kernel.cubes_per_block == 0 ? Status::VectorKernelFailed : Status::KernelFailed,
+                      "kernel {} failed\n{}", kernel.name, errors);
   }
 }
 

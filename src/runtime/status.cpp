@@ -9,7 +9,8 @@ namespace {
 // Programs poll with timeouts and initialise twice on purpose. A kernel's errors were printed when found.
 bool is_routine(Status status) {
   return status == Status::AlreadyInitialized || status == Status::CallbackTimeout ||
-         status == Status::StreamTimeout || status == Status::EventTimeout || status == Status::KernelFailed;
+         status == Status::StreamTimeout || status == Status::EventTimeout ||
+         status == Status::KernelFailed || status == Status::VectorKernelFailed;
 }
 
 int fail(const char* api, Status status, const char* cause) {

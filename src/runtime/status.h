@@ -24,6 +24,8 @@ enum class Status : int {
   EventNotComplete = 507006,
   CallbackTimeout = 507012,
   KernelFailed = 507015,
+  AicpuKernelFailed = 507018,
+  VectorKernelFailed = 507035,
   StreamTimeout = 507046,
   EventTimeout = 507047,
 };

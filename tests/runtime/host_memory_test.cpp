@@ -27,7 +27,7 @@ class HostMemoryDeathTest : public Acl {
   }
 
   void expect_refusal(int64_t index, const char* words) {
-    EXPECT_EXIT(_exit(write_from_a_kernel(page.get(), index) == ACL_ERROR_RT_AICORE_EXCEPTION ? 0 : 1),
+    EXPECT_EXIT(_exit(write_from_a_kernel(page.get(), index) == ACL_ERROR_RT_VECTOR_CORE_EXCEPTION ? 0 : 1),
                 ::testing::ExitedWithCode(0), words);
   }
 

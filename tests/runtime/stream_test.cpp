@@ -8,11 +8,24 @@
 
 #include "device/core.h"
 #include "fixture.h"
+#include "runtime/watchdog.h"
 
 namespace belay::testing {
 namespace {
 
 void increment(void* counter) { ++*static_cast<std::atomic<int>*>(counter); }
+
+TEST_F(Acl, AKernelThatRunsForLongIsNamedOnce) {
+  const std::function<void()> slow = [] {
+    for (int round = 0; round < 4; ++round) WatchedLaunch::make_round();
+  };
+  ::testing::internal::CaptureStderr();
+  ASSERT_OK(launch(stream, 1, slow));
+  ASSERT_OK(aclrtSynchronizeStream(stream));
+  const std::string printed = ::testing::internal::GetCapturedStderr();
+  EXPECT_TRUE(printed.starts_with("belay: note: kernel probe has been running")) << printed;
+  EXPECT_EQ(printed.find('\n') + 1, printed.size());
+}
 
 TEST_F(Acl, WorkRunsInTheBackgroundWithoutBeingWaitedFor) {
   std::promise<void> released, finished;
@@ -157,7 +170,7 @@ TEST_F(AclDeathTest, ACrashNamesKernelAndCoreAndTheStreamGoesOn) {
     const auto survives = [&] {
       const std::function<void()> nothing = [] {};
       launch(stream, 8, crash);
-      const bool failed = aclrtSynchronizeStream(stream) == ACL_ERROR_RT_AICORE_EXCEPTION;
+      const bool failed = aclrtSynchronizeStream(stream) == ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
       launch(stream, 8, nothing);
       return failed && aclrtSynchronizeStream(stream) == ACL_SUCCESS;
     };

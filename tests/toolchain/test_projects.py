@@ -172,3 +172,52 @@ def test_cpu_debug_mode_through_a_linked_toolkit(project, tmp_path):
     )
     project.cmake(f"-DROOT={tmp_path / 'cann'}", CMAKE_PREFIX_PATH="")
     assert project.run("build/demo") == ["40", "41", "1"]
+
+
+def test_ai_cpu_kernels_run_in_stream_order_on_a_copy_of_their_arguments(project):
+    project.write(
+        {
+            "CMakeLists.txt": """
+            cmake_minimum_required(VERSION 3.16)
+            find_package(ASC REQUIRED)
+            find_package(AICPU REQUIRED)
+            project(demo LANGUAGES ASC AICPU CXX)
+            add_executable(demo main.asc steps.aicpu)
+        """,
+            "job.h": "struct Job { int* out; int amount; };",
+            "steps.aicpu": """
+            #include "aicpu_api.h"
+            #include "job.h"
+            __global__ __aicpu__ uint32_t add(Job job) {
+              assert(job.amount > 0);
+              *job.out += job.amount;
+            }
+            template <int kTimes>
+            __global__ __aicpu__ uint32_t say(void* job) {
+              AscendC::printf("%d ", (int64_t{kTimes} << 32) + *static_cast<Job*>(job)->out);
+              return 0;
+            }
+            template __global__ __aicpu__ uint32_t say<2>(void*);
+        """,
+            "main.asc": """
+            #include "harness.h"
+            #include "job.h"
+            extern __global__ __aicpu__ uint32_t add(Job);
+            template <int kTimes> extern __global__ __aicpu__ uint32_t say(void*);
+            template extern __global__ __aicpu__ uint32_t say<2>(void*);
+            __global__ __vector__ void triple(int* out) { *out *= 3; }
+            int main() {
+              Job job{start(), 5};
+              add<<<1, nullptr, nullptr>>>(job);
+              triple<<<1, 0, nullptr>>>(job.out);
+              say<2><<<1, 0, nullptr>>>(&job, sizeof job);
+              job.amount = 0;
+              add<<<1>>>(job);
+              std::printf("%d", aclrtSynchronizeStream(nullptr));
+            }
+        """,
+        }
+    )
+    project.cmake("-DCMAKE_ASC_ARCHITECTURES=dav-2201")
+    words = project.run("build/demo")
+    assert words[:3] + words[-1:] == [str((2 << 32) + 15), "[ASSERT]`", "job.amount", "507018"]

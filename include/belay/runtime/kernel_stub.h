@@ -8,6 +8,7 @@
 
 #include "belay/device/local_array.h"
 #include "belay/device/run_copy.h"
+#include "belay/runtime/aicpu_launch.h"
 #include "belay/runtime/launch.h"
 
 namespace belay {

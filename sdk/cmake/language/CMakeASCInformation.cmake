@@ -1,13 +1,4 @@
-# How CMake compiles and links the ASC language.
-
-set(CMAKE_ASC_FLAGS_INIT "$ENV{ASCFLAGS} ${CMAKE_ASC_FLAGS_INIT}")
-set(CMAKE_ASC_FLAGS_DEBUG_INIT "-O0 -g")
-set(CMAKE_ASC_FLAGS_RELEASE_INIT "-O3 -DNDEBUG")
-set(CMAKE_ASC_FLAGS_RELWITHDEBINFO_INIT "-O2 -g -DNDEBUG")
-include(CMakeInitializeConfigs)
-cmake_initialize_per_config_variable(CMAKE_ASC_FLAGS "Flags used by the Ascend C compiler")
-
-set(asc_flags "")
+set(asc_flags "-x asc")
 if(CMAKE_ASC_ARCHITECTURES)
   string(APPEND asc_flags " --npu-arch=${CMAKE_ASC_ARCHITECTURES}")
 endif()
@@ -20,31 +11,5 @@ endif()
 if(CMAKE_ASC_ENABLE_SIMT)
   string(APPEND asc_flags " --enable-simt")
 endif()
-
-set(CMAKE_INCLUDE_FLAG_ASC "-I")
-set(CMAKE_INCLUDE_SYSTEM_FLAG_ASC "-isystem ")
-set(CMAKE_ASC_COMPILE_OPTIONS_PIC -fPIC)
-set(CMAKE_ASC_DEPFILE_FORMAT gcc)
-set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)
-set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
-
-set(CMAKE_ASC_LINKER_WRAPPER_FLAG "-Xlinker" " ")
-set(CMAKE_EXE_EXPORTS_ASC_FLAG "-Wl,--export-dynamic")
-set(CMAKE_SHARED_LIBRARY_SONAME_ASC_FLAG "-Wl,-soname,")
-foreach(kind EXECUTABLE SHARED_LIBRARY)
-  set(CMAKE_${kind}_RUNTIME_ASC_FLAG "-Wl,-rpath,")
-  set(CMAKE_${kind}_RUNTIME_ASC_FLAG_SEP ":")
-  set(CMAKE_${kind}_RPATH_LINK_ASC_FLAG "-Wl,-rpath-link,")
-endforeach()
-
-set(CMAKE_ASC_COMPILE_OBJECT
-    "${CMAKE_ASC_COMPILER_LAUNCHER} <CMAKE_ASC_COMPILER>${asc_flags} <DEFINES> <INCLUDES> <FLAGS> -o <OBJECT> -c -x asc <SOURCE>")
-set(asc_link "${CMAKE_ASC_LINKER_LAUNCHER} <CMAKE_ASC_COMPILER> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
-set(CMAKE_ASC_LINK_EXECUTABLE "${asc_link} <FLAGS>")
-set(CMAKE_ASC_CREATE_SHARED_MODULE "${asc_link} <LANGUAGE_COMPILE_FLAGS> -shared")
-set(CMAKE_ASC_CREATE_SHARED_LIBRARY "${CMAKE_ASC_CREATE_SHARED_MODULE} <SONAME_FLAG><TARGET_SONAME>")
-set(CMAKE_ASC_ARCHIVE_CREATE "<CMAKE_AR> qcs <TARGET> <LINK_FLAGS> <OBJECTS>")
-set(CMAKE_ASC_ARCHIVE_APPEND "<CMAKE_AR> qs <TARGET> <LINK_FLAGS> <OBJECTS>")
-set(CMAKE_ASC_ARCHIVE_FINISH "")
-
-set(CMAKE_ASC_INFORMATION_LOADED 1)
+include("${CMAKE_CURRENT_LIST_DIR}/rules.cmake")
+belay_language_rules(ASC "${asc_flags}")

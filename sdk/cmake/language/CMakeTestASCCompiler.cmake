@@ -1,7 +1,1 @@
-if(NOT EXISTS "${CMAKE_ASC_COMPILER}")
-  find_program(asc_compiler_on_path "${CMAKE_ASC_COMPILER}")
-  if(NOT asc_compiler_on_path)
-    message(FATAL_ERROR "CMAKE_ASC_COMPILER is '${CMAKE_ASC_COMPILER}', which does not exist")
-  endif()
-endif()
 set(CMAKE_ASC_COMPILER_WORKS 1 CACHE INTERNAL "")

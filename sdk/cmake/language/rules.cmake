@@ -1,0 +1,37 @@
+# How CMake compiles and links a language with bisheng.
+macro(belay_language_rules lang options)
+  set(CMAKE_${lang}_FLAGS_INIT "$ENV{${lang}FLAGS} ${CMAKE_${lang}_FLAGS_INIT}")
+  set(CMAKE_${lang}_FLAGS_DEBUG_INIT "-O0 -g")
+  set(CMAKE_${lang}_FLAGS_RELEASE_INIT "-O3 -DNDEBUG")
+  set(CMAKE_${lang}_FLAGS_RELWITHDEBINFO_INIT "-O2 -g -DNDEBUG")
+  include(CMakeInitializeConfigs)
+  cmake_initialize_per_config_variable(CMAKE_${lang}_FLAGS "Flags used by the ${lang} compiler")
+
+  set(CMAKE_INCLUDE_FLAG_${lang} "-I")
+  set(CMAKE_INCLUDE_SYSTEM_FLAG_${lang} "-isystem ")
+  set(CMAKE_${lang}_COMPILE_OPTIONS_PIC -fPIC)
+  set(CMAKE_${lang}_DEPFILE_FORMAT gcc)
+  set(CMAKE_${lang}_DEPENDS_USE_COMPILER TRUE)
+  set(CMAKE_DEPFILE_FLAGS_${lang} "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
+
+  set(CMAKE_${lang}_LINKER_WRAPPER_FLAG "-Xlinker" " ")
+  set(CMAKE_EXE_EXPORTS_${lang}_FLAG "-Wl,--export-dynamic")
+  set(CMAKE_SHARED_LIBRARY_SONAME_${lang}_FLAG "-Wl,-soname,")
+  foreach(kind EXECUTABLE SHARED_LIBRARY)
+    set(CMAKE_${kind}_RUNTIME_${lang}_FLAG "-Wl,-rpath,")
+    set(CMAKE_${kind}_RUNTIME_${lang}_FLAG_SEP ":")
+    set(CMAKE_${kind}_RPATH_LINK_${lang}_FLAG "-Wl,-rpath-link,")
+  endforeach()
+
+  set(CMAKE_${lang}_COMPILE_OBJECT
+      "${CMAKE_${lang}_COMPILER_LAUNCHER} <CMAKE_${lang}_COMPILER> ${options} <DEFINES> <INCLUDES> <FLAGS> -o <OBJECT> -c <SOURCE>")
+  set(belay_link "${CMAKE_${lang}_LINKER_LAUNCHER} <CMAKE_${lang}_COMPILER> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+  set(CMAKE_${lang}_LINK_EXECUTABLE "${belay_link} <FLAGS>")
+  set(CMAKE_${lang}_CREATE_SHARED_MODULE "${belay_link} <LANGUAGE_COMPILE_FLAGS> -shared")
+  set(CMAKE_${lang}_CREATE_SHARED_LIBRARY "${CMAKE_${lang}_CREATE_SHARED_MODULE} <SONAME_FLAG><TARGET_SONAME>")
+  set(CMAKE_${lang}_ARCHIVE_CREATE "<CMAKE_AR> qcs <TARGET> <LINK_FLAGS> <OBJECTS>")
+  set(CMAKE_${lang}_ARCHIVE_APPEND "<CMAKE_AR> qs <TARGET> <LINK_FLAGS> <OBJECTS>")
+  set(CMAKE_${lang}_ARCHIVE_FINISH "")
+
+  set(CMAKE_${lang}_INFORMATION_LOADED 1)
+endmacro()
