@@ -1,6 +1,7 @@
-# TensorFlow, for the Hcom operations. It does not solve together with PyTorch.
+# TensorFlow and ONNX. TensorFlow does not solve together with PyTorch.
 channels: [conda-forge]
 dependencies:
   - python=3.12
   - tensorflow-cpu=2.19
+  - onnx
   - pytest

@@ -79,6 +79,17 @@ OP_ADD({type});
 }}  // namespace ops
 """
 
+TENSORFLOW_PLUGIN = """\
+#include "register/register.h"
+
+namespace domi {{
+REGISTER_CUSTOM_OP("{type}")
+    .FrameworkType(TENSORFLOW)
+    .OriginOpType("{type}")  // Its name in TensorFlow.
+    .ParseParamsByOperatorFn(AutoMappingByOpFn);
+}}  // namespace domi
+"""
+
 
 class BadInput(Exception):
     pass
@@ -154,7 +165,7 @@ def attribute_statement(attribute: dict[str, Any]) -> str:
     return f'this->Attr("{name}").AttrType({presence(attribute, "required", "optional")}).{kind}({value});'
 
 
-def operator_files(operator: dict[str, Any], units: list[str]) -> dict[str, str]:
+def operator_files(operator: dict[str, Any], units: list[str], framework: str | None) -> dict[str, str]:
     name = identifier(operator.get("op"), '"op"')
     type_name = "".join(word[:1].upper() + word[1:] for word in name.split("_"))
     stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", type_name).lower()
@@ -176,11 +187,14 @@ def operator_files(operator: dict[str, Any], units: list[str]) -> dict[str, str]
         "configs": "".join(f'.AddConfig("{unit}")' for unit in units),
         "parameters": ", ".join(f"GM_ADDR {one}" for one in [*parameters, "workspace", "tiling"]),
     }
-    return {
+    files = {
         f"op_host/{stem}.cpp": HOST.format(**fields),
         f"op_kernel/{stem}.cpp": KERNEL.format(**fields),
         f"op_kernel/{stem}_tiling.h": TILING_HEADER.format(**fields),
     }
+    if framework in ("tf", "tensorflow"):
+        files[f"framework/tf_plugin/tensorflow_{stem}_plugin.cc"] = TENSORFLOW_PLUGIN.format(**fields)
+    return files
 
 
 def project_files(units: list[str]) -> dict[str, str]:
@@ -220,8 +234,13 @@ def generate(options: argparse.Namespace) -> None:
         raise BadInput(f"{options.input} does not describe {options.operator or 'any operator'}")
 
     files = project_files(units) if options.mode == 0 else {}
+    if options.mode == 1 and not (options.output / "op_host").is_dir():
+        raise BadInput(f"{options.output} is no project, so `-m 1` cannot add to it")
     for operator in operators:
-        files |= operator_files(operator, units)
+        more = operator_files(operator, units, options.framework)
+        if more.keys() & files.keys():
+            raise BadInput(f"{options.input} describes {operator['op']} twice")
+        files |= more
     if taken := [name for name in files if (options.output / name).exists()]:
         raise BadInput(f"{options.output / taken[0]} exists already. `-m 1` adds an operator to a project")
     for name, text in files.items():
@@ -241,7 +260,7 @@ def main() -> None:
     parser.add_argument("-m", "--mode", type=int, choices=[0, 1], default=0, help="1 adds to a project")
     parser.add_argument("-op", "--operator", help="only this one of the description's operators")
     parser.add_argument("-lan", "--language", type=str.lower, choices=["cpp"])
-    parser.add_argument("-f", "--framework", help="has no effect: no parser plugin is written")
+    parser.add_argument("-f", "--framework", type=str.lower, help="tf adds a plugin for TensorFlow")
     try:
         generate(parser.parse_args())
     except (BadInput, OSError) as error:

@@ -21,7 +21,7 @@ add_library(hcom_ops MODULE ${sources})
 # TensorFlow's headers take longer to compile than all of this code, so they are compiled once.
 set_target_properties(hcom_ops PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                       LIBRARY_OUTPUT_DIRECTORY "${BELAY_TOOLKIT_DIR}/lib64" BUILD_RPATH_USE_ORIGIN ON)
-target_include_directories(hcom_ops PRIVATE "${root}/include" "${root}/src")
+target_include_directories(hcom_ops PRIVATE "${root}/include" "${root}/src" "${root}/sdk/include" "${root}/sdk/src")
 target_include_directories(hcom_ops SYSTEM PRIVATE "${tensorflow}/include" "${prefix}/include")
 target_compile_definitions(hcom_ops PRIVATE FMT_HEADER_ONLY NDEBUG EIGEN_MAX_ALIGN_BYTES=64)
 # Before version 18 clang mangled templates as the GCC that builds TensorFlow does.
@@ -29,6 +29,6 @@ target_compile_options(hcom_ops PRIVATE -O1 -Wall -Wextra -Wno-missing-field-ini
 target_link_libraries(hcom_ops PRIVATE "${BELAY_TOOLKIT_DIR}/lib64/libbelay.so" "${tensorflow}/libtensorflow_framework.so.2")
 
 file(MAKE_DIRECTORY "${BELAY_TOOLKIT_DIR}/python")
-foreach(package npu_bridge hccl)
+foreach(package npu_bridge npu_device hccl)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${package}" "${BELAY_TOOLKIT_DIR}/python/${package}" SYMBOLIC)
 endforeach()

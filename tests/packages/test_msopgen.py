@@ -33,16 +33,18 @@ def generate(folder: Path, operator: dict[str, Any], *options: str) -> subproces
 
 
 def test_a_new_project_builds_its_installer(tmp_path: Path) -> None:
-    assert generate(tmp_path, OPERATOR).returncode == 0
+    assert generate(tmp_path, OPERATOR, "-f", "tf").returncode == 0
     subprocess.run([tmp_path / "project/build.sh"], check=True)
     [installer] = (tmp_path / "project/build_out").glob("custom_opp_*.run")
     subprocess.run([installer, f"--install-path={tmp_path}"], check=True)
     prototype = (tmp_path / "vendors/customize/op_proto/inc/op_proto.h").read_text()
     assert "REG_OP(Scale2d)" in prototype
     assert ".ATTR(axes, ListInt, {1, 2})" in prototype
+    assert (tmp_path / "vendors/customize/framework/tensorflow/libcust_tf_parsers.so").is_file()
 
 
 def test_no_file_is_overwritten(tmp_path: Path) -> None:
+    assert "is no project" in generate(tmp_path, OPERATOR, "-m", "1").stderr
     generate(tmp_path, OPERATOR)
     kernel = tmp_path / "project/op_kernel/scale2d.cpp"
     kernel.write_text("my work")

@@ -192,6 +192,13 @@ def test_the_vendors_profiler_runs_a_program_with_the_trace_on(project):
     assert "Usage" in project.fail("msprof", status=2)
 
 
+def test_the_vendors_sanitizer_runs_a_program_with_checks_on(project):
+    command = ["mssanitizer", "-t", "memcheck", "printenv", "--tool=racecheck", "--", "BELAY_CHECK"]
+    assert project.run(*command, BELAY_CHECK="0") == ["1"]
+    assert "Belay has no --leak-check" in project.fail("mssanitizer", "false", "--leak-check=yes")
+    assert "Usage" in project.fail("mssanitizer", "--tool", status=2)
+
+
 def test_a_kernel_has_scalar_builtins_without_the_c_library(project):
     body = "PRELOAD(2); *out = sqrt(16.0f) + AscendC::CeilAlign(uint64_t{17}, 16) +"
     source = '#include "lib/matmul_intf.h"' + STORE.replace("*out =", body)

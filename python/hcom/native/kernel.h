@@ -58,6 +58,18 @@ struct Run {
   }
 };
 
+// Runs `step`, and makes what it throws the status of a kernel's construction or run.
+template <class Context, class Step>
+bool attempt(Context& context, const Step& step) {
+  try {
+    step();
+    return true;
+  } catch (const std::exception& error) {
+    context.SetStatus(absl::InvalidArgumentError(error.what()));
+    return false;
+  }
+}
+
 // Does each run's work on a thread of its own: a rank that waits must hold none of TensorFlow's.
 template <void (*work)(Run&), void (*prepare)(Run&)>
 class Kernel : public tf::AsyncOpKernel {
@@ -66,22 +78,11 @@ class Kernel : public tf::AsyncOpKernel {
 
   void ComputeAsync(tf::OpKernelContext* context, DoneCallback done) override {
     Run run{*this, *context};
-    if (!attempt(prepare, run)) return done();
+    if (!attempt(*context, [&] { prepare(run); })) return done();
     context->env()->SchedClosure([run, done]() mutable {
-      attempt(work, run);
+      attempt(run.context, [&] { work(run); });
       done();
     });
-  }
-
- private:
-  static bool attempt(void (*step)(Run&), Run& run) {
-    try {
-      step(run);
-      return true;
-    } catch (const std::exception& error) {
-      run.context.SetStatus(absl::InvalidArgumentError(error.what()));
-      return false;
-    }
   }
 };
 

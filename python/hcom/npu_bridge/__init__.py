@@ -1,1 +1,3 @@
-"""Collective operations for TensorFlow."""
+"""Collective operations and custom operators for TensorFlow."""
+
+from . import _library

@@ -6,8 +6,8 @@
 #include "belay/operator/executor.h"
 #include "ge_node.h"
 #include "graph/custom_registry.h"
+#include "graph/operator_factory.h"
 #include "operator/names.h"
-#include "register/register.h"
 
 namespace belay {
 namespace {
@@ -295,9 +295,3 @@ graphStatus Operator::GetAttr(Name name, Tensor& value) const {
 }
 
 }  // namespace ge
-
-domi::Status domi::AutoMappingByOpFn(const ge::Operator& op_src, ge::Operator& op) {
-  if (op_src.IsEmpty()) return FAILED;
-  for (const auto& [name, value] : op_src.node()->attributes) op.SetAttr(name, value);
-  return SUCCESS;
-}

@@ -1,0 +1,1 @@
+"""Programs import this so that sessions which name NpuOptimizer use the device."""

@@ -1,0 +1,1 @@
+from npu_bridge.npu_init import *  # noqa: F403
