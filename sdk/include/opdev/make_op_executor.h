@@ -45,7 +45,7 @@ struct AicpuTaskSpace {
 
 }  // namespace op
 
-#define CREATE_EXECUTOR() UniqueExecutor(__func__)
+#define CREATE_EXECUTOR() UniqueExecutor()
 #define OP_TYPE_REGISTER(type)
 
 #define L2_DFX_PHASE_1(api, ...) const ::belay::FirstPhase belay_first_phase(__func__);

@@ -26,7 +26,7 @@ TensorView as_stored(const TensorView& view) {
   return view.is_blocked() ? belay::dense_view(view.data, view.dtype, view.blocks) : view;
 }
 
-// It converts too, and allows for overlap.
+// Unlike copy_view, it converts and allows for overlap. Dense bytes move whatever their type.
 void run_copy(const OperatorCall& call) {
   const TensorView to = as_stored(call.outputs.tensors[0]), from = as_stored(call.inputs.tensors[0]);
   if (to.dtype == from.dtype && to.is_dense() && from.is_dense()) {

@@ -12,9 +12,11 @@ using Kind = Attribute::Kind;
 
 // Callers pass whichever number they have at hand.
 Attribute as_kind(const Attribute& given, Kind kind) {
-  const bool is_int = given.kind() == Kind::Int;
-  if (given.kind() == kind || (!is_int && given.kind() != Kind::Float)) return given;
-  const float value = is_int ? static_cast<float>(*given.as<int64_t>()) : *given.as<float>();
+  const Kind own = given.kind();
+  if (own == kind || (own != Kind::Bool && own != Kind::Int && own != Kind::Float)) return given;
+  const float value = own == Kind::Float
+                          ? *given.as<float>()
+                          : static_cast<float>(own == Kind::Int ? *given.as<int64_t>() : *given.as<bool>());
   if (kind == Kind::Bool) return Attribute(value != 0);
   if (kind == Kind::Int) return Attribute(static_cast<int64_t>(value));
   return kind == Kind::Float ? Attribute(value) : given;
