@@ -1,9 +1,11 @@
 #pragma once
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "support/error.h"
@@ -32,5 +34,12 @@ class Descriptor {
  private:
   int number_ = -1;
 };
+
+inline std::shared_ptr<std::byte> map_file(const Descriptor& file, uint64_t offset, uint64_t bytes) {
+  void* mapping =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), static_cast<off_t>(offset));
+  if (mapping == MAP_FAILED) throw Error("cannot map shared memory: {}", std::strerror(errno));
+  return {static_cast<std::byte*>(mapping), [bytes](std::byte* start) { munmap(start, bytes); }};
+}
 
 }  // namespace belay

@@ -132,7 +132,7 @@ HostJob meet_on_host(uint64_t job, int rank, int size, uint64_t shared_bytes, Se
 
 Descriptor open_in_process(pid_t process, int descriptor) {
   return {open(fmt::format("/proc/{}/fd/{}", process, descriptor).c_str(), O_RDWR | O_CLOEXEC),
-          "open another rank's memory"};
+          "open another process's memory"};
 }
 
 }  // namespace belay

@@ -2,7 +2,6 @@
 
 #include <linux/futex.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
@@ -52,13 +51,6 @@ struct alignas(64) Doorbell {
   std::atomic<uint32_t> sleepers;
   std::atomic<bool> has_left;
 };
-
-std::shared_ptr<std::byte> map_file(const Descriptor& file, uint64_t offset, uint64_t bytes) {
-  void* mapping =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), static_cast<off_t>(offset));
-  if (mapping == MAP_FAILED) throw Error("cannot map memory shared between ranks: {}", std::strerror(errno));
-  return {static_cast<std::byte*>(mapping), [bytes](std::byte* start) { munmap(start, bytes); }};
-}
 
 // Ranks that are threads of one process share a mapping. ThreadSanitizer sees order only at equal addresses.
 std::shared_ptr<std::byte> map_once(const Descriptor& file, uint64_t bytes) {

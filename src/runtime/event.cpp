@@ -66,14 +66,13 @@ std::shared_ptr<const Event::Record> Event::latest() const {
   return latest_;
 }
 
-void Notify::record(Stream& stream) {
-  stream.submit([self = shared_from_this()] { self->set_ = true; });
+void Notify::record(Stream& stream) const {
+  stream.submit([flag = flag] { *flag = true; });
 }
 
-void Notify::wait_and_reset(Stream& stream, Timeout timeout) {
-  stream.submit([self = shared_from_this(), timeout] {
-    Stream::block_until([&] { return self->set_.exchange(false); }, timeout);
-  });
+void Notify::wait_and_reset(Stream& stream, Timeout timeout) const {
+  stream.submit(
+      [flag = flag, timeout] { Stream::block_until([&] { return flag->exchange(false); }, timeout); });
 }
 
 }  // namespace belay

@@ -31,15 +31,14 @@ class Event {
 };
 
 // A flag that one stream sets and another waits for and clears. Unlike an event's, its wait may come first.
-class Notify : public std::enable_shared_from_this<Notify> {
- public:
+struct Notify {
   static constexpr const char* kNoun = "notify";
 
-  void record(Stream& stream);
-  void wait_and_reset(Stream& stream, Timeout timeout);
+  void record(Stream& stream) const;
+  void wait_and_reset(Stream& stream, Timeout timeout) const;
 
- private:
-  std::atomic<bool> set_ = false;
+  // It lies in shared memory if the notify was exported or imported.
+  std::shared_ptr<std::atomic<bool>> flag = std::make_shared<std::atomic<bool>>();
 };
 
 }  // namespace belay

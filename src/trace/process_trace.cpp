@@ -22,13 +22,24 @@ struct ProcessTrace {
 };
 
 std::atomic<ProcessTrace*> started_trace;
+std::atomic<bool> program_wants_trace;
 
-ProcessTrace* start_process_trace() {
-  const auto name = environment_variable("BELAY_TRACE");
-  if (!name) return nullptr;
-  const std::filesystem::path file = output_path(*name);
-  write_file(file, Trace().to_json());
-  return started_trace = new ProcessTrace{file};
+void start_process_trace(const std::string& name) {
+  [[maybe_unused]] static const bool once = [&] {
+    const std::filesystem::path file = output_path(name);
+    write_file(file, Trace().to_json());
+    started_trace = new ProcessTrace{file};
+    return true;
+  }();
+}
+
+bool environment_wants_trace() {
+  static const bool wanted = [] {
+    const auto name = environment_variable("BELAY_TRACE");
+    if (name) start_process_trace(*name);
+    return name.has_value();
+  }();
+  return wanted;
 }
 
 // Registered as the library loads, so that it runs after the streams have drained.
@@ -47,9 +58,14 @@ ProcessTrace* start_process_trace() {
 
 }  // namespace
 
+void trace_launches(const char* file) {
+  if (file != nullptr && !environment_wants_trace()) start_process_trace(file);
+  program_wants_trace = file != nullptr;
+}
+
 std::unique_ptr<LaunchTracer> start_trace(const Launch& launch) {
-  static ProcessTrace* const own = start_process_trace();
-  if (!own) return nullptr;
+  if (!environment_wants_trace() && !program_wants_trace) return nullptr;
+  ProcessTrace* const own = started_trace;
   const std::lock_guard lock(own->mutex);
   return std::make_unique<LaunchTracer>(launch, own->trace.allowance());
 }

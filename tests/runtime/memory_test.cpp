@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -72,6 +73,23 @@ TEST(GlobalMemoryDeathTest, SharedMemoryCanBeMappedThroughItsFile) {
     return !find_shared_part(earlier) && view[data + 5 - part.extent.begin] == std::byte{42};
   };
   EXPECT_EXIT(_exit(maps() ? 0 : 1), ::testing::ExitedWithCode(0), "");
+}
+
+TEST_F(Acl, AReductionCombinesTheSourceIntoTheDestination) {
+  int32_t* values = nullptr;
+  ASSERT_OK(aclrtMemAllocManaged(&values, 16));
+  std::ranges::copy(std::array{1, 9, 5, 2}, values);
+  const auto reduce = [&](uint64_t bytes, aclrtReduceKind kind, aclDataType type = ACL_INT32) {
+    return aclrtReduceAsync(values, values + 2, bytes, kind, type, stream, nullptr);
+  };
+  ASSERT_OK(reduce(8, ACL_RT_MEMCPY_SDMA_AUTOMATIC_MAX));
+  ASSERT_OK(reduce(8, ACL_RT_MEMCPY_SDMA_AUTOMATIC_SUM));
+  ASSERT_OK(aclrtSynchronizeStream(stream));
+  EXPECT_EQ(std::vector(values, values + 4), std::vector({10, 11, 5, 2}));
+  EXPECT_TRUE(fails(reduce(6, ACL_RT_MEMCPY_SDMA_AUTOMATIC_SUM), ACL_ERROR_INVALID_PARAM, "whole elements"));
+  EXPECT_TRUE(fails(reduce(8, ACL_RT_MEMCPY_SDMA_AUTOMATIC_SUM, ACL_INT64), ACL_ERROR_INVALID_PARAM,
+                    "cannot reduce"));
+  ASSERT_OK(aclrtFree(values));
 }
 
 TEST_F(Acl, FreshMemoryHoldsNaNAndDocumentedPadding) {

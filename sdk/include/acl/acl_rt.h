@@ -23,6 +23,8 @@ aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
 const char* aclGetRecentErrMsg(void);
 aclError aclrtGetLastError(aclrtLastErrLevel level);
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
+// It is about faults of the hardware, so it finds none.
+aclError aclrtGetErrorVerbose(int32_t deviceId, aclrtErrorInfo* errorInfo);
 
 // Devices and contexts.
 aclError aclrtGetDeviceCount(uint32_t* count);
@@ -115,6 +117,7 @@ aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
+aclError aclrtMemAllocManaged(void** ptr, uint64_t size, uint32_t flag);
 aclError aclrtFree(void* devPtr);
 aclError aclrtFreeWithDevSync(void* devPtr);
 aclError aclrtMallocHost(void** hostPtr, size_t size);
@@ -138,6 +141,18 @@ aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t sp
                             size_t height, aclrtMemcpyKind kind, aclrtStream stream);
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count);
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream);
+aclError aclrtReduceAsync(void* dst, const void* src, uint64_t count, aclrtReduceKind kind, aclDataType type,
+                          aclrtStream stream, void* reserve);
+
+// Sharing between processes. Only memory allocated after belay_share_device_memory() can be exported.
+aclError belay_share_device_memory(void);
+aclError aclrtIpcMemGetExportKey(void* devPtr, size_t size, char* key, size_t len, uint64_t flags);
+aclError aclrtIpcMemSetImportPid(const char* key, int32_t* pid, size_t num);
+aclError aclrtIpcMemImportByKey(void** devPtr, const char* key, uint64_t flags);
+aclError aclrtIpcMemClose(const char* key);
+aclError aclrtNotifyGetExportKey(aclrtNotify notify, char* key, size_t len, uint64_t flags);
+aclError aclrtNotifySetImportPid(aclrtNotify notify, int32_t* pid, size_t num);
+aclError aclrtNotifyImportByKey(aclrtNotify* notify, const char* key, uint64_t flags);
 
 #ifdef __cplusplus
 }
@@ -153,5 +168,22 @@ template <class T>
 aclError aclrtMallocHost(T** hostPtr, size_t size) {
   return aclrtMallocHost(reinterpret_cast<void**>(hostPtr), size);
 }
+
+template <class T>
+aclError aclrtMemAllocManaged(T** ptr, size_t size, uint32_t flag = ACL_RT_MEM_ATTACH_GLOBAL) {
+  return aclrtMemAllocManaged(reinterpret_cast<void**>(ptr), size, flag);
+}
+
+// Shared memory is slower, so only a program that exports some gets it: using this sets it up at the start.
+namespace belay {
+template <class = void>
+struct SharedDeviceMemory {
+  static const aclError status;
+};
+template <class Unused>
+const aclError SharedDeviceMemory<Unused>::status = belay_share_device_memory();
+}  // namespace belay
+#define aclrtIpcMemGetExportKey(devPtr, ...) \
+  aclrtIpcMemGetExportKey(((void)&::belay::SharedDeviceMemory<>::status, devPtr), __VA_ARGS__)
 }
 #endif

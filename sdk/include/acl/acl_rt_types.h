@@ -167,3 +167,38 @@ typedef struct aclrtPtrAttributes {
   uint32_t pageSize;
   uint32_t rsv[4];
 } aclrtPtrAttributes;
+
+#define ACL_RT_MEM_ATTACH_GLOBAL 0x1U
+
+typedef enum {
+  ACL_RT_MEMCPY_SDMA_AUTOMATIC_SUM = 10,
+  ACL_RT_MEMCPY_SDMA_AUTOMATIC_MAX,
+  ACL_RT_MEMCPY_SDMA_AUTOMATIC_MIN,
+  ACL_RT_MEMCPY_SDMA_AUTOMATIC_EQUAL
+} aclrtReduceKind;
+
+#define ACL_RT_IPC_MEM_EXPORT_FLAG_DEFAULT 0x0UL
+#define ACL_RT_IPC_MEM_EXPORT_FLAG_DISABLE_PID_VALIDATION 0x1UL
+#define ACL_RT_IPC_MEM_IMPORT_FLAG_DEFAULT 0x0UL
+#define ACL_RT_IPC_MEM_IMPORT_FLAG_ENABLE_PEER_ACCESS 0x1UL
+#define ACL_RT_NOTIFY_EXPORT_FLAG_DEFAULT 0x0UL
+#define ACL_RT_NOTIFY_EXPORT_FLAG_DISABLE_PID_VALIDATION 0x2UL
+#define ACL_RT_NOTIFY_IMPORT_FLAG_DEFAULT 0x0UL
+#define ACL_RT_NOTIFY_IMPORT_FLAG_ENABLE_PEER_ACCESS 0x2UL
+
+typedef enum {
+  ACL_RT_NO_ERROR,
+  ACL_RT_ERROR_MEMORY,
+  ACL_RT_ERROR_L2,
+  ACL_RT_ERROR_AICORE,
+  ACL_RT_ERROR_LINK,
+  ACL_RT_ERROR_L3_PORT,
+  ACL_RT_ERROR_OTHERS = 0xFFFF
+} aclrtErrorType;
+
+typedef struct aclrtErrorInfo {
+  uint8_t tryRepair;
+  uint8_t hasDetail;
+  uint8_t reserved[2];
+  aclrtErrorType errorType;
+} aclrtErrorInfo;

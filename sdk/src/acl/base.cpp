@@ -154,3 +154,10 @@ void aclAppLog(aclLogLevel level, const char*, const char* file, uint32_t line, 
   va_end(arguments);
   std::fprintf(stderr, "%s:%u: %s\n", file, line, text);
 }
+
+aclError aclrtGetErrorVerbose(int32_t deviceId, aclrtErrorInfo* errorInfo) {
+  return answer(__func__, errorInfo, [&] {
+    checked_device(deviceId);
+    return aclrtErrorInfo{};
+  });
+}

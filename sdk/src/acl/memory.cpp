@@ -4,9 +4,13 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
+#include "belay/numerics/loops.h"
+#include "belay/operator/data_type.h"
 #include "entry.h"
+#include "runtime/platform.h"
 
 using namespace belay;
 
@@ -84,6 +88,31 @@ Task fill(void* address, size_t capacity, int32_t value, size_t count) {
   };
 }
 
+Op operation_of(aclrtReduceKind kind) {
+  if (kind == ACL_RT_MEMCPY_SDMA_AUTOMATIC_SUM) return Op::Add;
+  if (kind == ACL_RT_MEMCPY_SDMA_AUTOMATIC_MAX) return Op::Max;
+  if (kind == ACL_RT_MEMCPY_SDMA_AUTOMATIC_MIN) return Op::Min;
+  throw StatusError(Status::Unsupported, "kind is {}, and Belay has SUM, MAX and MIN",
+                    static_cast<int>(kind));
+}
+
+Task reduction(void* dst, const void* src, uint64_t bytes, Op operation, aclDataType dtype) {
+  constexpr aclDataType kTypes[] = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_FLOAT16, ACL_FLOAT, ACL_BF16};
+  if (std::ranges::count(kTypes, dtype) == 0 && (dtype != ACL_UINT32 || current_chip().arch != Arch::Dav3510))
+    throw Error("{} cannot reduce data of type {}", current_chip().name, static_cast<int>(dtype));
+  const size_t element = aclDataTypeSize(dtype);
+  if (bytes % element != 0) throw Error("{} bytes are not whole elements of {} bytes", bytes, element);
+  const auto check = [=] {
+    check_range("dst", dst, bytes);
+    check_range("src", src, bytes);
+  };
+  check();
+  return [=, loop = arithmetic_loop(operation, element_type(static_cast<ge::DataType>(dtype)))] {
+    check();
+    loop(bytes / element, dst, dst, src);
+  };
+}
+
 }  // namespace
 
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy) {
@@ -96,6 +125,12 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy) {
 
 aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy) {
   return allocate(__func__, devPtr, size, Padding::Standard);
+}
+
+// The host reaches all of the device's memory here.
+aclError aclrtMemAllocManaged(void** ptr, uint64_t size, uint32_t flag) {
+  if (flag == ACL_RT_MEM_ATTACH_GLOBAL) return allocate(__func__, ptr, size, Padding::Pool);
+  return status_of(__func__, [&] { throw Error("flag is {}, and must be ACL_RT_MEM_ATTACH_GLOBAL", flag); });
 }
 
 aclError aclrtFree(void* devPtr) {
@@ -187,4 +222,10 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
   return status_of(__func__, [&] { find_stream(stream)->submit(fill(devPtr, maxCount, value, count)); });
+}
+
+aclError aclrtReduceAsync(void* dst, const void* src, uint64_t count, aclrtReduceKind kind, aclDataType type,
+                          aclrtStream stream, void*) {
+  return status_of(
+      __func__, [&] { find_stream(stream)->submit(reduction(dst, src, count, operation_of(kind), type)); });
 }
