@@ -33,8 +33,8 @@ struct Arrays {
 };
 
 // z = compute(x, y), tile by tile through double-buffered queues.
-template <class Compute>
-void through_queues(const Arrays& arrays, uint32_t tile, const Compute& compute) {
+template <auto compute>
+void through_queues(const Arrays& arrays, uint32_t tile) {
   const uint32_t share = arrays.count / GetBlockNum();
   GlobalTensor<float> x, y, z;
   x.SetGlobalBuffer(arrays.x + GetBlockIdx() * share, share);
@@ -97,11 +97,11 @@ void plain_add(const Arrays& arrays) {
   });
 }
 
-auto kernel(const Arrays& arrays, uint32_t tile_bytes, void (*compute)(Tile, Tile, Tile, uint32_t),
-            LaunchOptions options = {}) {
+template <auto compute>
+auto kernel(const Arrays& arrays, uint32_t tile_bytes, LaunchOptions options = {}) {
   options.blocks = kCores;
   return
-      [=, &arrays] { launch(options, [&] { through_queues(arrays, tile_bytes / sizeof(float), compute); }); };
+      [=, &arrays] { launch(options, [&] { through_queues<compute>(arrays, tile_bytes / sizeof(float)); }); };
 }
 
 const Suite suite([] {
@@ -109,21 +109,21 @@ const Suite suite([] {
     const Arrays arrays(millions << 20);
     for (const uint32_t kibibytes : {8, 32}) {
       const auto label = fmt::format("queue add, {}M floats, {} KiB tiles", millions, kibibytes);
-      const auto unchecked = kernel(arrays, kibibytes << 10, add);
+      const auto unchecked = kernel<add>(arrays, kibibytes << 10);
       compare(label + ": against a plain loop", [&] { plain_add(arrays); }, unchecked);
       compare(label + ": checks on against off", unchecked,
-              kernel(arrays, kibibytes << 10, add, {.check = true}));
+              kernel<add>(arrays, kibibytes << 10, {.check = true}));
     }
   }
   const Arrays arrays(1 << 20);
-  compare("add, 256-byte tiles: checks on against off", kernel(arrays, 256, add),
-          kernel(arrays, 256, add, {.check = true}));
-  compare("add by repeats: checks on against off", kernel(arrays, 8192, add_by_repeats),
-          kernel(arrays, 8192, add_by_repeats, {.check = true}));
-  compare("add by scalars: checks on against off", kernel(arrays, 8192, add_by_scalars),
-          kernel(arrays, 8192, add_by_scalars, {.check = true}));
-  compare("exponentials: two threads against one", kernel(arrays, 16384, many_exponentials, {.threads = 1}),
-          kernel(arrays, 16384, many_exponentials, {.threads = 2}));
+  compare("add, 256-byte tiles: checks on against off", kernel<add>(arrays, 256),
+          kernel<add>(arrays, 256, {.check = true}));
+  compare("add by repeats: checks on against off", kernel<add_by_repeats>(arrays, 8192),
+          kernel<add_by_repeats>(arrays, 8192, {.check = true}));
+  compare("add by scalars: checks on against off", kernel<add_by_scalars>(arrays, 8192),
+          kernel<add_by_scalars>(arrays, 8192, {.check = true}));
+  compare("exponentials: two threads against one", kernel<many_exponentials>(arrays, 16384, {.threads = 1}),
+          kernel<many_exponentials>(arrays, 16384, {.threads = 2}));
 });
 
 }  // namespace

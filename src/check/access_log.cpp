@@ -1,13 +1,14 @@
 #include "check/access_log.h"
 
 #include <cstring>
+#include <utility>
 
 namespace belay {
 namespace {
 
 // Distinct accesses beyond this many are forgotten, oldest first. The card's queues are far shorter.
 constexpr size_t kMostKept = 1024;
-constexpr uint32_t kFirstLimit = 64;
+constexpr size_t kFirstLimit = 64;
 
 bool same_footprint(const Footprint& a, const Footprint& b) {
   if (a.run != b.run || a.length != b.length || a.loop_count != b.loop_count) return false;
@@ -36,17 +37,16 @@ void AccessLog::for_each_range(const Entry& entry, const Visit& visit) const {
 }
 
 const ByteSet& AccessLog::unordered_bytes(Pipe pipe, Epoch known) {
-  auto& index = indexes_[static_cast<int>(pipe)];
-  if (!index) index = std::make_unique<Index>();
-  if (index->known != known || index->indexed == 0) {
-    index->bytes.clear();
-    index->known = known;
-    index->indexed = std::ranges::upper_bound(entries(), known, {}, &Entry::epoch) - entries().begin();
+  if (!indexes_) indexes_ = std::make_unique<std::array<Index, kPipeCount>>();
+  Index& index = (*indexes_)[static_cast<int>(pipe)];
+  if (index.known != known || index.indexed == 0) {
+    index.bytes.clear();
+    index.known = known;
+    index.indexed = std::ranges::upper_bound(entries(), known, {}, &Entry::epoch) - entries().begin();
   }
-  for (; index->indexed < size_; ++index->indexed) {
-    for_each_range(storage_[index->indexed], [&](Extent range) { index->bytes.add(range); });
-  }
-  return index->bytes;
+  for (const Entry& entry : entries().subspan(std::exchange(index.indexed, entries().size())))
+    for_each_range(entry, [&](Extent range) { index.bytes.add(range); });
+  return index.bytes;
 }
 
 std::optional<AccessLog::Conflict> AccessLog::compare(const Entry& entry, const Touch& touch,
@@ -89,17 +89,17 @@ bool AccessLog::same_bytes(const Entry& a, const Entry& b) const {
 void AccessLog::compact() {
   constexpr int kSlotBits = 9;
   std::array<const Entry*, 1 << kSlotBits> seen{};
-  Entry* const end = storage_.data() + size_;
+  Entry* const end = next_;
   Entry* kept = end;
-  for (Entry* entry = end; entry != storage_.data() && size_t(end - kept) < kMostKept;) {
+  for (Entry* entry = end; entry != first() && size_t(end - kept) < kMostKept;) {
     --entry;
     const Entry*& slot = seen[hash_of(entry->hull.begin + (entry->hull.size() << 20), kSlotBits)];
     if (slot && same_bytes(*slot, *entry)) continue;
     *--kept = *entry;
     slot = kept;
   }
-  size_ = end - kept;
-  std::memmove(storage_.data(), kept, size_ * sizeof(Entry));
+  std::memmove(first(), kept, (end - kept) * sizeof(Entry));
+  next_ = first() + (end - kept);
 
   int32_t shape_count = 0;
   for (Entry& entry : entries()) {
@@ -112,23 +112,25 @@ void AccessLog::compact() {
 }
 
 void AccessLog::make_room() {
-  if (size_ > 0) compact();
-  limit_ = std::max(kFirstLimit, 2 * size_);
-  if (storage_.size() < limit_) storage_.resize(limit_);
+  if (next_ != nullptr) compact();
+  const size_t size = next_ ? entries().size() : 0, room = std::max(kFirstLimit, 2 * size);
+  if (storage_.size() <= room) storage_.resize(1 + room);
+  next_ = first() + size;
+  limit_ = first() + room;
 }
 
 void AccessLog::drop_indexes() {
-  for (const auto& index : indexes_) {
-    if (index) index->indexed = 0;
-  }
+  if (!indexes_) return;
+  for (Index& index : *indexes_) index.indexed = 0;
 }
 
 void AccessLog::clear() {
-  size_ = limit_ = 0;
+  next_ = first();
+  limit_ = first() + kFirstLimit;
   begin_ = UINTPTR_MAX;
   end_ = 0;
-  shapes_.clear();
   latest_ = 0;
+  shapes_.clear();
   drop_indexes();
 }
 

@@ -32,10 +32,10 @@ class alignas(64) AccessLog {
   };
 
   __attribute__((always_inline)) void add(const Call& call, const Touch& touch, Epoch epoch) {
-    if (size_ == limit_) [[unlikely]]
+    if (next_ == limit_) [[unlikely]]
       make_room();
     const int32_t shape = touch.is_dense ? kDense : add_shape(touch);
-    storage_[size_++] = {call.site, touch.hull, call.api, epoch, shape};
+    *next_++ = {call.site, touch.hull, call.api, epoch, shape};
     latest_ = epoch;
     begin_ = std::min(begin_, reinterpret_cast<uintptr_t>(touch.hull.begin));
     end_ = std::max(end_, reinterpret_cast<uintptr_t>(touch.hull.end));
@@ -46,14 +46,12 @@ class alignas(64) AccessLog {
     if (latest_ <= known || reinterpret_cast<uintptr_t>(hull.begin) >= end_ ||
         reinterpret_cast<uintptr_t>(hull.end) <= begin_)
       return false;
-    const Entry* const end = storage_.data() + size_;
-    const Entry* const limit = end - std::min<size_t>(size_, kLongestScan);
-    const Entry* entry = end - 1;
-    for (; entry->epoch > known; --entry) {
-      if (entry->hull.overlaps(hull)) return true;
-      if (entry == limit) return size_ > kLongestScan;
+    const Entry* entry = next_ - 1;
+#pragma nounroll
+    for (size_t left = kLongestScan; left > 0 && !entry->hull.overlaps(hull); --left) {
+      if ((--entry)->epoch <= known) return false;
     }
-    return false;
+    return true;
   }
 
   // The latest entry after epoch `known` that shares a byte with `touch`, which `pipe` is about to make.
@@ -78,11 +76,12 @@ class alignas(64) AccessLog {
     size_t indexed = 0;
   };
 
-  bool is_crowded(Epoch known) const {
-    return size_ > kLongestScan && storage_[size_ - kLongestScan].epoch > known;
+  Entry* first() { return storage_.data() + 1; }
+  std::span<Entry> entries() { return {first(), next_}; }
+  bool is_crowded(Epoch known) {
+    return entries().size() > kLongestScan && (next_ - kLongestScan)->epoch > known;
   }
 
-  std::span<Entry> entries() { return {storage_.data(), size_}; }
   void make_room();
   int32_t add_shape(const Touch& touch);
   template <class Visit>
@@ -94,12 +93,12 @@ class alignas(64) AccessLog {
   void drop_indexes();
 
   Epoch latest_ = 0;
-  uint32_t size_ = 0;
-  uint32_t limit_ = 0;                       // Of the size, before repeats are dropped.
+  Entry* next_ = nullptr;
+  Entry* limit_ = nullptr;                   // There, repeats are dropped.
   uintptr_t begin_ = UINTPTR_MAX, end_ = 0;  // Around all entries.
-  std::vector<Entry> storage_;
+  std::vector<Entry> storage_;               // The first is of epoch 0, which ends every scan.
   std::vector<Shape> shapes_;
-  std::array<std::unique_ptr<Index>, kPipeCount> indexes_;
+  std::unique_ptr<std::array<Index, kPipeCount>> indexes_;
 };
 
 }  // namespace belay

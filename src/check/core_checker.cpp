@@ -50,18 +50,20 @@ class CoreChecker final : public CoreObserver {
   bool on_instruction(const Instruction& instruction) override;
 
   bool on_dense_instruction(const DenseInstruction& dense) override {
-    shortcut_count_ = 0;
-    last_copy_in_ = {};
-    switch (dense.pipe) {
-      case Pipe::MTE2:
-        return check_dense<Pipe::MTE2, 1>(dense);
-      case Pipe::MTE3:
-        return check_dense<Pipe::MTE3, 1>(dense);
-      default:
-        return dense.source_count == 2   ? check_dense<Pipe::V, 2>(dense)
-               : dense.source_count == 1 ? check_dense<Pipe::V, 1>(dense)
-                                         : check_dense<Pipe::V, 0>(dense);
-    }
+    const bool is_plain = dense.source_count == 2   ? pass_plainly<Pipe::V, 2>(dense)
+                          : dense.source_count == 1 ? pass_plainly<Pipe::V, 1>(dense)
+                                                    : pass_plainly<Pipe::V, 0>(dense);
+    return is_plain || CoreObserver::on_dense_instruction(dense);
+  }
+
+  bool on_dense_load(const Call& call, const Region& local, const Region& global, uint64_t bytes) override {
+    return pass_plainly<Pipe::MTE2, 1>(DenseInstruction::copy(call, Pipe::MTE2, local, global, bytes)) ||
+           CoreObserver::on_dense_load(call, local, global, bytes);
+  }
+
+  bool on_dense_store(const Call& call, const Region& global, const Region& local, uint64_t bytes) override {
+    return pass_plainly<Pipe::MTE3, 1>(DenseInstruction::copy(call, Pipe::MTE3, global, local, bytes)) ||
+           CoreObserver::on_dense_store(call, global, local, bytes);
   }
 
   bool on_scalar_access(const Call& call, const Region& region, uint32_t bytes, Access access) override {
@@ -74,13 +76,25 @@ class CoreChecker final : public CoreObserver {
   }
 
   void on_signal(const Sync& sync) override {
+    if (!sync.crosses_cores) return on_own_signal(sync.call, sync.pipe, sync.channel, sync.round);
     shortcut_count_ = 0;
-    sync.crosses_cores ? shadow_->global_accesses.signal(sync) : order().signal(sync);
+    shadow_->global_accesses.signal(sync);
   }
 
   void on_wait(const Sync& sync) override {
+    if (!sync.crosses_cores) return on_own_wait(sync.call, sync.pipe, sync.channel, sync.round);
     shortcut_count_ = 0;
-    sync.crosses_cores ? shadow_->global_accesses.wait(sync) : order().wait(sync);
+    shadow_->global_accesses.wait(sync);
+  }
+
+  void on_own_signal(const Call&, Pipe pipe, uint32_t channel, uint32_t) override {
+    shortcut_count_ = 0;
+    order().signal(pipe, channel);
+  }
+
+  void on_own_wait(const Call&, Pipe pipe, uint32_t channel, uint32_t) override {
+    shortcut_count_ = 0;
+    order().wait(pipe, channel);
   }
 
   void on_pipe_barrier(const Call&, Pipe pipe) override { order().order(pipe, pipe); }
@@ -140,12 +154,6 @@ class CoreChecker final : public CoreObserver {
     return true;
   }
 
-  template <Pipe kPipe, unsigned kSources>
-  __attribute__((noinline)) bool check_dense(const DenseInstruction& dense) {
-    if (shadow_->padded_rows.is_empty() && pass_plainly<kPipe, kSources>(dense)) [[likely]]
-      return true;
-    return CoreObserver::on_dense_instruction(dense);
-  }
   // Follows an instruction in which no rule sees anything to look into, and returns whether it was one.
   template <Pipe kPipe, unsigned kSources>
   __attribute__((always_inline)) bool pass_plainly(const DenseInstruction& dense);
@@ -199,6 +207,9 @@ template <Pipe kPipe, unsigned kSources>
 inline bool CoreChecker::pass_plainly(const DenseInstruction& dense) {
   constexpr bool kLoads = kPipe == Pipe::MTE2, kStores = kPipe == Pipe::MTE3;
   Shadow& shadow = *shadow_;
+  shortcut_count_ = 0;
+  last_copy_in_ = {};
+  if (!shadow.padded_rows.is_empty()) return false;
   shadow.pipe_races.start(dense.call, kPipe);
   const auto is_plain = [&](const DenseInstruction::Stretch& stretch,
                             Touch& touch) __attribute__((always_inline)) {
@@ -223,8 +234,7 @@ inline bool CoreChecker::pass_plainly(const DenseInstruction& dense) {
   if (!kStores) definedness_->define_tile(to.hull);
   if constexpr (kLoads || kStores) {
     if (!has_peers_) return true;
-    const Touch& global = kStores ? to : sources[0];
-    shadow.global_accesses.add_copy(dense.call, kPipe, global.hull, global.effect, global.allocation.begin);
+    shadow.global_accesses.add_copy(dense.call, kPipe, kStores ? to : sources[0]);
     if (kLoads) last_copy_in_ = to.hull;
   }
   return true;

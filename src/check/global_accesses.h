@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <ranges>
 
 #include "check/core_races.h"
 #include "check/pipe_order.h"
@@ -15,7 +16,11 @@ class GlobalAccesses {
 
   void add_instruction(const Instruction& instruction, const Touch& touch);
   // The same for a dense copy to or from an allocation.
-  void add_copy(const Call& call, Pipe pipe, Extent bytes, Effect effect, std::byte* allocation);
+  __attribute__((always_inline)) void add_copy(const Call& call, Pipe pipe, const Touch& touch) {
+    Series& series = extend(call, pipe, touch, false);
+    series.ranges.add(touch.hull);
+    if (touch.effect == Effect::Read) note_copy_in(series, touch.hull);
+  }
   // Returns the series for add_next. It stays in place until the number of series changes.
   Series& add_scalar(const Call& call, const Touch& touch);
   static void add_next(Series& series, Extent bytes) {
@@ -36,10 +41,32 @@ class GlobalAccesses {
  private:
   void publish();
   Series& add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached, Series::Role role);
-
-  void note_copy_in(const Series& series, Extent source) {
-    last_copy_ = {series.site, source, size_t(&series - batch_.data())};
+  // Brings the access's series up to date, but for its ranges.
+  __attribute__((always_inline)) Series& extend(const Call& call, Pipe pipe, const Touch& touch,
+                                                bool is_cached) {
+    Series* series = find(call.site, pipe, touch);
+    if (series == nullptr) [[unlikely]]
+      series = &open(call, pipe, touch.effect, touch.allocation.begin, touch.base(), is_cached);
+    const Epoch now = order_->now(pipe);
+    const bool goes_on = std::exchange(series->last_epoch, now) == now;
+    series->last = goes_on ? hull_of(series->last, touch.hull) : touch.hull;
+    return *series;
   }
+  __attribute__((always_inline)) Series* find(const void* site, Pipe pipe, const Touch& touch) {
+    for (Series& series : batch_ | std::views::reverse) {
+      if (series.site == site && series.allocation == touch.allocation.begin &&
+          series.effect == touch.effect && series.pipe == pipe &&
+          series.view_number == view_number_of(pipe) && series.after_flag == after_flag_)
+        return &series;
+    }
+    return nullptr;
+  }
+  // The series is empty, and has yet to see its first epoch.
+  Series& open(const Call& call, Pipe pipe, Effect effect, std::byte* allocation, std::byte* base,
+               bool is_cached);
+
+  void note_copy_in(Series& series, Extent source) { last_copy_ = {&series, source}; }
+  Epoch view_number_of(Pipe pipe) const { return order_->known_to(pipe).cross_core_waits(); }
   const View& view_of(Pipe pipe) const;
 
   const Core* core_ = nullptr;
@@ -54,12 +81,11 @@ class GlobalAccesses {
   bool after_flag_ = false;
   bool used_scalar_atomic_ = false;
 
-  struct CopyIn {
-    const void* site = nullptr;
+  struct {
+    Series* series = nullptr;
     Extent source;
-    size_t series = 0;
-  };
-  CopyIn last_copy_, last_inspected_;
+  } last_copy_;
+  std::pair<const void*, const std::byte*> last_inspected_;  // A copy's site and source.
   const void* known_spin_ = nullptr;
 };
 

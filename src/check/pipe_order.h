@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "check/clock.h"
-#include "device/observer.h"
 
 namespace belay {
 
@@ -16,7 +15,7 @@ class PipeOrder {
   void reset() {
     now_ = Clock::first_epochs();
     known_.fill({});
-    std::ranges::fill(channels_, ChannelState());
+    std::ranges::fill(open_rounds_, 0);
     later_rounds_.clear();
   }
 
@@ -46,38 +45,36 @@ class PipeOrder {
 
   // Within a core, channels have small numbers and a round is one signal and one wait. Rounds are waited for
   // in order, and seldom is more than one open.
-  void signal(const Sync& sync) {
-    if (sync.channel >= channels_.size() || channels_[sync.channel].open_rounds != 0) [[unlikely]]
-      return signal_slowly(sync);
-    channels_[sync.channel] = {release(sync.pipe), 1};
+  void signal(Pipe pipe, uint32_t channel) {
+    if (channel >= channel_count_ || open_rounds_[channel] != 0) [[unlikely]]
+      return signal_slowly(pipe, channel);
+    oldest_rounds_[channel] = release(pipe);
+    open_rounds_[channel] = 1;
   }
 
-  void wait(const Sync& sync) {
-    ChannelState& channel = channels_[sync.channel];
-    acquire(sync.pipe, channel.oldest);
-    if (--channel.open_rounds > 0) [[unlikely]]
-      open_next_round(sync.channel);
+  void wait(Pipe pipe, uint32_t channel) {
+    acquire(pipe, oldest_rounds_[channel]);
+    if (--open_rounds_[channel] > 0) [[unlikely]]
+      open_next_round(channel);
   }
 
  private:
-  struct alignas(64) ChannelState {
-    Clock oldest;
-    uint32_t open_rounds = 0;
-  };
-
-  __attribute__((noinline)) void signal_slowly(const Sync& sync) {
-    if (sync.channel >= channels_.size()) channels_.resize(sync.channel + 1);
-    ChannelState& channel = channels_[sync.channel];
-    (channel.open_rounds++ == 0 ? channel.oldest : later_rounds_.emplace(sync.channel, Clock())->second) =
-        release(sync.pipe);
+  __attribute__((noinline)) void signal_slowly(Pipe pipe, uint32_t channel) {
+    channel_count_ = std::max(channel_count_, channel + 1);
+    open_rounds_.resize(channel_count_);
+    oldest_rounds_.resize(channel_count_);
+    (open_rounds_[channel]++ == 0 ? oldest_rounds_[channel]
+                                  : later_rounds_.emplace(channel, Clock())->second) = release(pipe);
   }
   __attribute__((noinline)) void open_next_round(uint32_t channel) {
-    channels_[channel].oldest = later_rounds_.extract(later_rounds_.lower_bound(channel)).mapped();
+    oldest_rounds_[channel] = later_rounds_.extract(later_rounds_.lower_bound(channel)).mapped();
   }
 
   Clock now_;
   std::array<Clock, kPipeCount> known_;
-  std::vector<ChannelState> channels_;
+  uint32_t channel_count_ = 0;
+  std::vector<uint32_t> open_rounds_;
+  std::vector<Clock> oldest_rounds_;
   std::multimap<uint32_t, Clock> later_rounds_;
 };
 

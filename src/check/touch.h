@@ -48,7 +48,9 @@ struct Touch {
 
   Space space() const { return operand->region.space; }
   // The address from which messages count global offsets.
-  std::byte* base() const { return allocation.begin ? allocation.begin : operand->region.bounds.begin; }
+  std::byte* base() const {
+    return allocation.begin || !operand ? allocation.begin : operand->region.bounds.begin;
+  }
 
   // Visits each stretch of touched bytes, with its position in the operand's stream.
   template <class Visit>

@@ -7,33 +7,43 @@ namespace belay {
 
 // The card copies a tile in while its scalar unit goes on to the queues and flags. Here each of those steps
 // asks the host's cache for a little more of the latest two tiles, so that its own time is hidden too. The
-// host drops most of what is asked for all at once.
+// host drops most of what is asked for all at once, so a step asks for about as much as it has time for.
 class BackgroundFetch {
  public:
-  void start(const std::byte* tile, uint64_t bytes) {
-    next_[0] = next_[1];
-    next_[1] = reinterpret_cast<uintptr_t>(tile);
-    steps_left_ = bytes / kStepBytes;
-  }
-  void stop() { steps_left_ = 0; }
+  // Bytes of each tile, during a signal or a wait, and during an instruction.
+  static constexpr unsigned kShortStep = 384, kLongStep = 1152;
 
+  __attribute__((always_inline)) void start(const std::byte* tile, uint64_t bytes) {
+    if (bytes < kHeadBytes) return;
+    tiles_[0] = tiles_[1];
+    tiles_[1] = reinterpret_cast<uintptr_t>(tile);
+    fetch<kHeadBytes>(tiles_[1]);
+    done_ = kHeadBytes;
+    wanted_ = bytes;
+  }
+  void stop() { wanted_ = 0; }
+
+  template <unsigned kBytes>
   __attribute__((always_inline)) void step() {
-    if (steps_left_ == 0) return;
-    --steps_left_;
-#pragma unroll
-    for (uintptr_t& next : next_) {
-#pragma unroll
-      for (unsigned line = 0; line < kStepBytes; line += kLineBytes)
-        __builtin_prefetch(reinterpret_cast<const void*>(next + line));
-      next += kStepBytes;
-    }
+    const uint64_t done = done_;
+    if (done >= wanted_) return;
+    done_ = done + kBytes;
+    fetch<kBytes>(tiles_[0] + done);
+    fetch<kBytes>(tiles_[1] + done);
   }
 
  private:
-  static constexpr unsigned kLineBytes = 64, kStepBytes = 768;
+  static constexpr unsigned kLineBytes = 64, kHeadBytes = 2048;
 
-  uintptr_t next_[2] = {};
-  uint64_t steps_left_ = 0;
+  template <unsigned kBytes>
+  __attribute__((always_inline)) static void fetch(uintptr_t address) {
+#pragma unroll
+    for (unsigned line = 0; line < kBytes; line += kLineBytes)
+      __builtin_prefetch(reinterpret_cast<const void*>(address + line));
+  }
+
+  uintptr_t tiles_[2] = {};
+  uint64_t done_ = 0, wanted_ = 0;
 };
 
 }  // namespace belay

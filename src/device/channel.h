@@ -10,44 +10,50 @@ class Channel {
  public:
   // Each takes effect when its pipe gets to it.
   __attribute__((always_inline)) void signal(const Call& call, Pipe pipe) {
-    call.core->deferred_copies().fetch().step();
+    Core& core = *call.core;
+    core.deferred_copies().fetch().step<BackgroundFetch::kShortStep>();
     ++signals_issued_;
-    if (call.core->pipes().any_stalled()) [[unlikely]]
+    if (core.pipes().any_stalled()) [[unlikely]]
       return signal_amid_stalls(call, pipe);
-    raise(call, pipe);
+    raise(core, call, pipe);
   }
 
   // `what` completes "the core waits for", should no signal ever come.
   __attribute__((always_inline)) void wait(const Call& call, Pipe pipe, const char* what) {
-    call.core->deferred_copies().fetch().step();
+    Core& core = *call.core;
+    core.deferred_copies().fetch().step<BackgroundFetch::kShortStep>();
     const uint32_t round = waits_issued_++;
-    if (pipe == Pipe::S || call.core->pipes().any_stalled() || !is_signalled(round)) [[unlikely]]
+    if (pipe == Pipe::S || core.pipes().any_stalled() || !is_signalled(round)) [[unlikely]]
       return wait_slowly(call, pipe, round, what);
-    pass(call, pipe, round);
+    pass(core, call, pipe, round);
   }
 
   // Signals issued less waits issued.
   int64_t balance() const { return static_cast<int32_t>(signals_issued_ - waits_issued_); }
 
  private:
+  using Event = void (CoreObserver::*)(const Call&, Pipe, uint32_t channel, uint32_t round);
+
   bool is_signalled(uint32_t round) const { return static_cast<int32_t>(signals_done_ - round) > 0; }
-  void raise(const Call& call, Pipe pipe) {
-    const uint32_t round = signals_done_++;
-    if (call.core->is_observed()) show<&CoreObserver::on_signal>(call, pipe, round);
+  __attribute__((always_inline)) void raise(Core& core, const Call& call, Pipe pipe) {
+    show(&CoreObserver::on_own_signal, core, call, pipe, signals_done_++);
   }
-  void pass(const Call& call, Pipe pipe, uint32_t round) {
-    if (call.core->is_observed()) show<&CoreObserver::on_wait>(call, pipe, round);
+  __attribute__((always_inline)) void pass(Core& core, const Call& call, Pipe pipe, uint32_t round) {
+    show(&CoreObserver::on_own_wait, core, call, pipe, round);
   }
 
-  // Out of line, so that a core which nobody watches does not save registers for it.
-  template <void (CoreObserver::*kEvent)(const Sync&)>
-  __attribute__((noinline)) void show(const Call& call, Pipe pipe, uint32_t round) {
+  // Every call here is the last thing done, so that the usual path saves no registers.
+  __attribute__((always_inline)) void show(Event event, Core& core, const Call& call, Pipe pipe,
+                                           uint32_t round) {
+    if (!core.is_observed()) return;
     if (id_ == 0) [[unlikely]]
-      id_ = new_id(*call.core);
-    call.core->notify(kEvent, Sync{call, pipe, id_, round, 1, false});
+      id_ = core.new_channel_id();
+    if (!core.is_settled()) [[unlikely]]
+      return settle_and_show(call, pipe, round, event);
+    core.notify(event, call, pipe, id_, round);
   }
 
-  static uint32_t new_id(Core& core);
+  void settle_and_show(const Call& call, Pipe pipe, uint32_t round, Event event);
   void signal_amid_stalls(const Call& call, Pipe pipe);
   void wait_slowly(const Call& call, Pipe pipe, uint32_t round, const char* what);
 

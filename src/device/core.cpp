@@ -36,11 +36,12 @@ Core* Core::sibling(CoreKind kind, uint32_t sub_block) const {
   return sub_block < kernel.vectors_per_block ? block_[kernel.cubes_per_block + sub_block] : nullptr;
 }
 
-void Core::start(Scheduler& scheduler, const Launch& launch, uint32_t index, Core* const* block) {
-  const uint32_t place = index % launch.cores_per_block();
+void Core::start(Scheduler& scheduler, Loan& loan, uint32_t block_number, uint32_t place,
+                 Core* const* block) {
+  const Launch& launch = scheduler.launch();
   const bool is_cube = place < launch.kernel.cubes_per_block;
-  id_ = {index, index / launch.cores_per_block(), is_cube ? 0 : place - launch.kernel.cubes_per_block,
-         is_cube ? CoreKind::Cube : CoreKind::Vector};
+  id_ = {block_number * launch.cores_per_block() + place, block_number,
+         is_cube ? 0 : place - launch.kernel.cubes_per_block, is_cube ? CoreKind::Cube : CoreKind::Vector};
   scheduler_ = &scheduler;
   launch_ = &launch;
   chip_ = launch.chip;
@@ -49,7 +50,7 @@ void Core::start(Scheduler& scheduler, const Launch& launch, uint32_t index, Cor
   memories_.refresh(chip_, id_.kind);
   // The 950's cube and vector cores write each other's memories, unseen by each other's deferred copies.
   const bool shares_memory = launch.chip.arch == Arch::Dav3510 && launch.cores_per_block() > 1;
-  deferred_.restart(settings().defer_copies && !shares_memory);
+  deferred_.restart(settings().defer_copies && !shares_memory, loan);
   if (shares_memory) memories_.note_write(memory(is_cube ? Space::L1 : Space::UB));
   for (LaunchObserver* observer : launch.observers) {
     if (auto watcher = observer->watch(*this))
@@ -99,6 +100,7 @@ void Core::clear() {
   states_.clear();
   registers_.clear();
   polls_ = {};
+  channel_count_ = 0;
   composite_ = nullptr;
   pause_ = nullptr;
   unsettled_ = nullptr;

@@ -83,6 +83,12 @@ class Core {
     settle();
     return !observer_ || observer_->on_dense_instruction(describe());
   }
+  // The same for a dense copy, where `event` is on_dense_load or on_dense_store.
+  __attribute__((always_inline)) bool observe_copy(auto event, const Call& call, const Region& destination,
+                                                   const Region& source, uint64_t bytes) {
+    settle();
+    return !observer_ || (*observer_.*event)(call, destination, source, bytes);
+  }
   // Makes memory ready for the instruction, and may redirect its operands.
   void prepare(const Instruction& instruction);
   bool admit(const Instruction& instruction) { return observe(instruction) && (prepare(instruction), true); }
@@ -100,8 +106,9 @@ class Core {
     settle();
     unsettled_ = action;
   }
+  bool is_settled() const { return unsettled_ == nullptr; }
   void settle() {
-    if (unsettled_ != nullptr) [[unlikely]]
+    if (!is_settled()) [[unlikely]]
       std::exchange(unsettled_, nullptr)(*this);
   }
 
@@ -141,6 +148,7 @@ class Core {
   void finish(Pipe pipe);
   void finish_all_pipes();
 
+  uint32_t new_channel_id() { return ++channel_count_; }
   PipeQueues& pipes() { return pipes_; }
   DeferredCopies& deferred_copies() { return deferred_; }
 
@@ -162,7 +170,7 @@ class Core {
 
   static constexpr size_t kStackBytes = 8 << 20;
 
-  void start(Scheduler& scheduler, const Launch& launch, uint32_t index, Core* const* block);
+  void start(Scheduler& scheduler, Loan& loan, uint32_t block_number, uint32_t place, Core* const* block);
   void run();
   void resume();
   void pause(Pause& reason);
@@ -181,6 +189,7 @@ class Core {
   std::vector<std::function<void()>> return_actions_;
   void (*unsettled_)(Core&) = nullptr;
   std::vector<Extent> exposed_;
+  uint32_t channel_count_ = 0;
   PollDetector polls_;
   LocalMemories memories_;
   DeferredCopies deferred_{memories_};

@@ -12,8 +12,6 @@ namespace {
 
 constexpr unsigned kMaxOperands = 16;
 
-bool is_aligned(const std::byte* address) { return reinterpret_cast<uintptr_t>(address) % kBlockBytes == 0; }
-
 // Such an output, made from an input as large, will have left the cache before anything reads it.
 bool is_in_huge_allocation(const std::byte* address) {
   const auto allocation = find_allocation(address);
@@ -24,28 +22,35 @@ bool is_in_huge_allocation(const std::byte* address) {
 
 template <class Predicate>
 void DeferredCopies::carry_out_if(const Predicate& predicate) {
-  for (size_t i = count_; i-- > 0;) {
-    if (predicate(copies_[i])) [[unlikely]]
-      carry_out(copies_[i]);
-  }
+  for_each_copy([&](Copy& copy) {
+    if (predicate(copy)) [[unlikely]]
+      carry_out(copy);
+  });
 }
 
 __attribute__((noinline)) void DeferredCopies::carry_out(Copy& copy) {
-  std::memcpy(copy.local.begin, copy.source, copy.local.size());
+  std::memcpy(copy.local.begin, copy.global.begin, copy.local.size());
   memories_.note_write(copy.local);
   drop(copy);
 }
 
-std::pair<Extent, std::byte*> DeferredCopies::whereabouts(const std::byte* address, Extent memory) const {
-  for (const Copy& copy : std::span(copies_.data(), count_)) {
+inline void DeferredCopies::add(Extent local, std::byte* source, const Buffer* buffer) {
+  const int index = std::countr_one(used_);
+  copies_[index] = {local, {source, source + local.size()}, buffer, static_cast<Slots>(1U << index)};
+  used_ |= copies_[index].slot;
+  last_slot_at(local) = index;
+}
+
+std::pair<Extent, std::byte*> DeferredCopies::whereabouts(const std::byte* address, Extent memory) {
+  auto* const byte = const_cast<std::byte*>(address);
+  if (const Copy* copy = find({byte, byte + 1})) return {copy->local, copy->global.begin};
+  for_each_copy([&](const Copy& copy) {
     if (copy.local.end <= address) {
       memory.begin = std::max(memory.begin, copy.local.end);
-    } else if (address < copy.local.begin) {
-      memory.end = std::min(memory.end, copy.local.begin);
     } else {
-      return {copy.local, copy.source};
+      memory.end = std::min(memory.end, copy.local.begin);
     }
-  }
+  });
   return {memory, memory.begin};
 }
 
@@ -66,25 +71,19 @@ void DeferredCopies::carry_out_result() {
   loop_.write_to(result.begin);
 }
 
-bool DeferredCopies::defer_copy(Extent local, std::byte* source, const Buffer* buffer) {
-  if (!is_aligned(source)) return false;
+bool DeferredCopies::defer_new_copy(Extent local, std::byte* source, const Buffer* buffer) {
   if (has_result() && (result_.overlaps(local) || loop_.reads(local))) carry_out_result();
-  Copy* copy = find(local);
-  if (copy == nullptr || copy->local != local) {
-    if (copy != nullptr) make_way_in_local(local);
-    if (count_ == copies_.size()) return false;
-    copy = &copies_[count_++];
-  }
-  *copy = {local, source, buffer};
-  fetch_.start(source, local.size());
+  make_way_in_local(local);
+  if (is_full()) return false;
+  add(local, source, buffer);
   return true;
 }
 
 bool DeferredCopies::merge_copy(const Region& destination, const Buffer* buffer) {
   const Extent local = result_, global{destination.data, destination.data + local.size()};
-  if (!is_aligned(global.begin) || loop_.reads(global) || count_ == copies_.size()) return false;
-  carry_out_if([&](const Copy& copy) { return global.overlaps(copy.global()); });
-  copies_[count_++] = {local, global.begin, buffer};
+  if (!is_aligned(global.begin) || loop_.reads(global) || is_full() || !borrow()) return false;
+  carry_out_if([&](const Copy& copy) { return global.overlaps(copy.global); });
+  add(local, global.begin, buffer);
   result_ = {};
   if (last_output_ != destination.bounds.begin) [[unlikely]] {
     publish_streamed();
@@ -98,24 +97,55 @@ bool DeferredCopies::merge_copy(const Region& destination, const Buffer* buffer)
 }
 
 // Forgets the parts of copies that are about to be overwritten whole.
-void DeferredCopies::make_way_in_local(Extent written) {
-  for (Copy* copy = find(written); copy != nullptr; copy = find(written)) {
-    if (copy->local == written) return drop(*copy);
-    if (written.contains(copy->local)) {
-      drop(*copy);
-    } else if (written.begin <= copy->local.begin) {
-      copy->source = copy->source_of(written.end);
-      copy->local.begin = written.end;
+void DeferredCopies::make_way_among_all(Extent written) {
+  for_each_copy([&](Copy& copy) {
+    if (!written.overlaps(copy.local)) return;
+    if (written.contains(copy.local)) {
+      drop(copy);
+    } else if (written.begin <= copy.local.begin) {
+      copy.global.begin = copy.source_of(written.end);
+      copy.local.begin = written.end;
     } else {
-      carry_out(*copy);
+      carry_out(copy);
     }
-  }
+  });
+}
+
+void DeferredCopies::make_way_in_global(Extent written, bool may_signal) {
+  act_on_looks();
+  carry_out_if([&](const Copy& copy) { return written.overlaps(copy.global); });
+  if (used_ != 0 && (may_signal || !borrow())) carry_out_unfreed();
 }
 
 // A freed tile's contents are nobody's: reductions free theirs, and then write a little.
-void DeferredCopies::make_way_in_global(Extent written, bool may_signal) {
-  carry_out_if(
-      [&](const Copy& copy) { return (may_signal && !copy.was_freed()) || written.overlaps(copy.global()); });
+void DeferredCopies::carry_out_unfreed() {
+  carry_out_if([](const Copy& copy) { return !copy.was_freed(); });
+}
+
+// If not, the write goes the long way, through start() and make_way_in_global().
+bool DeferredCopies::borrow_anew() {
+  if (has_looked_ && loan_->is_any_open()) return false;
+  has_looked_ = false;
+  if (loan_->is_called_in() || loans_left_ == 0) return false;
+  --loans_left_;
+  loan_->open();
+  return true;
+}
+
+void DeferredCopies::repay() {
+  if (!loan_->is_open()) return;
+  carry_out_unfreed();
+  loan_->close();
+}
+
+void DeferredCopies::end_all_loans() {
+  repay();
+  if (loan_->is_any_open()) loan_->call_in_others();
+}
+
+// The scalar pipe reads just after its flush, so what it saw may be of a loan opened in between.
+void DeferredCopies::act_on_looks() {
+  if (std::exchange(has_looked_, false) && loan_->is_any_open()) end_all_loans();
 }
 
 // Whether the operand, which reads `extent`, can read it in the copy's source instead.
@@ -130,7 +160,13 @@ bool DeferredCopies::can_redirect(const Instruction& instruction, const Operand&
 }
 
 void DeferredCopies::resolve(const Instruction& instruction) {
-  if (instruction.operand_count > kMaxOperands) return carry_out_all();
+  if (instruction.operand_count > kMaxOperands) carry_out_all();
+  for (const Operand& operand : instruction) {
+    if (operand.is_written() && operand.region.space == Space::Global)
+      make_way_in_global(operand.extent(),
+                         operand.access == Access::Atomic || may_signal(operand.footprint.length));
+  }
+  if (used_ == 0) return;
   std::byte* redirections[kMaxOperands];
   // Reads come first: they may need a copy that a write then makes pointless.
   for (unsigned i = 0; i < instruction.operand_count; ++i) {
@@ -147,11 +183,9 @@ void DeferredCopies::resolve(const Instruction& instruction) {
     }
   }
   for (const Operand& operand : instruction) {
-    if (!operand.is_written()) continue;
+    if (!operand.is_written() || operand.region.space == Space::Global) continue;
     const Extent extent = operand.extent();
-    if (operand.region.space == Space::Global) {
-      make_way_in_global(extent, operand.access == Access::Atomic || may_signal(operand.footprint.length));
-    } else if (operand.access == Access::Write && operand.footprint.is_dense()) {
+    if (operand.access == Access::Write && operand.footprint.is_dense()) {
       make_way_in_local(extent);
     } else {
       carry_out_within(extent);

@@ -21,6 +21,13 @@ struct DenseInstruction {
   DenseInstruction(const Call& call, Pipe pipe, uint64_t lanes, Stretch destination)
       : call(call), pipe(pipe), lanes(lanes), destination(destination) {}
 
+  static DenseInstruction copy(const Call& call, Pipe pipe, const Region& destination, const Region& source,
+                               uint64_t bytes) {
+    DenseInstruction copy(call, pipe, bytes, {destination, bytes});
+    copy.add_source({source, bytes});
+    return copy;
+  }
+
   void add_source(Stretch source) { sources[source_count++] = source; }
 
   // Returns what `use` makes of the same instruction in the general form.

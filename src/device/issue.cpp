@@ -32,26 +32,13 @@ void copy_streams(Operands operands) {
   unpack(staging.data(), destination);
 }
 
-DenseInstruction dense_copy(const Call& call, Pipe pipe, const Region& destination, const Region& source,
-                            uint64_t bytes) {
-  DenseInstruction copy(call, pipe, bytes, {destination, bytes});
-  copy.add_source({source, bytes});
-  return copy;
-}
-
-// Issues the copy as far as observers go. False if it is not to be made now.
-__attribute__((always_inline)) inline bool admit_dense_copy(const Call& call, Pipe pipe,
-                                                            const Region& destination, const Region& source,
-                                                            uint64_t bytes) {
-  Core& core = *call.core;
-  if (core.pipes().is_stalled(pipe)) [[unlikely]] {
-    return dense_copy(call, pipe, destination, source, bytes)
-        .spell_out([&core](const Instruction& instruction) {
-          core.pipes().hold(instruction, copy_streams);
-          return false;
-        });
-  }
-  return core.observe([&] { return dense_copy(call, pipe, destination, source, bytes); });
+__attribute__((noinline)) void hold_dense_copy(const Call& call, const Region& destination,
+                                               const Region& source, uint64_t bytes, Pipe pipe) {
+  DenseInstruction::copy(call, pipe, destination, source, bytes)
+      .spell_out([&](const Instruction& instruction) {
+        call.core->pipes().hold(instruction, copy_streams);
+        return false;
+      });
 }
 
 }  // namespace
@@ -80,7 +67,8 @@ void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const O
     DeferredCopies& deferred = core.deferred_copies();
     const bool to_global = destination.region.space == Space::Global,
                from_global = source.region.space == Space::Global;
-    if (from_global && !to_global && deferred.absorb_load(destination.region, source.region, bytes)) return;
+    if (from_global && !to_global && deferred.absorb_load(destination.region, source.region, bytes))
+      return deferred.fetch().start(source.data(), bytes);
     if (to_global && !from_global && deferred.absorb_store(destination.region, source.region, bytes)) return;
   }
   core.prepare(instruction);
@@ -89,8 +77,11 @@ void issue_copy(const Call& call, Pipe pipe, const Operand& destination, const O
 
 void issue_load(const Call& call, const Region& destination, const Region& source, uint64_t bytes) {
   Core& core = *call.core;
+  core.deferred_copies().fetch().start(source.data, bytes);
   core.note_global_access(call, Access::Read, source.data, bytes);
-  if (!admit_dense_copy(call, Pipe::MTE2, destination, source, bytes)) return;
+  if (core.pipes().is_stalled(Pipe::MTE2)) [[unlikely]]
+    return hold_dense_copy(call, destination, source, bytes, Pipe::MTE2);
+  if (!core.observe_copy(&CoreObserver::on_dense_load, call, destination, source, bytes)) return;
   DeferredCopies& deferred = core.deferred_copies();
   if (deferred.absorb_load(destination, source, bytes)) [[likely]]
     return;
@@ -103,15 +94,18 @@ void issue_load(const Call& call, const Region& destination, const Region& sourc
 
 void issue_store(const Call& call, const Region& destination, const Region& source, uint64_t bytes) {
   Core& core = *call.core;
+  core.deferred_copies().fetch().step<BackgroundFetch::kLongStep>();
   core.note_global_access(call, Access::Write, destination.data, bytes);
-  if (!admit_dense_copy(call, Pipe::MTE3, destination, source, bytes)) return;
+  if (core.pipes().is_stalled(Pipe::MTE3)) [[unlikely]]
+    return hold_dense_copy(call, destination, source, bytes, Pipe::MTE3);
+  if (!core.observe_copy(&CoreObserver::on_dense_store, call, destination, source, bytes)) return;
   DeferredCopies& deferred = core.deferred_copies();
   if (deferred.absorb_store(destination, source, bytes)) [[likely]]
     return;
   const Extent global{destination.data, destination.data + bytes};
   deferred.start(Pipe::MTE3);
-  const Extent data = deferred.locate({source.data, source.data + bytes}, global);
   deferred.make_way_in_global(global, DeferredCopies::may_signal(bytes));
+  const Extent data = deferred.locate({source.data, source.data + bytes}, global);
   std::memmove(global.begin, data.begin, bytes);
 }
 

@@ -31,10 +31,6 @@ class CoreObserver {
 
   // Before the instruction runs. Returning false stops it from running.
   virtual bool on_instruction(const Instruction&) { return true; }
-  // The same. Only an observer in a hurry need tell the two apart.
-  virtual bool on_dense_instruction(const DenseInstruction& dense) {
-    return dense.spell_out([this](const Instruction& instruction) { return on_instruction(instruction); });
-  }
   // GetValue or SetValue on a tensor, or with Access::Update a reference. Returning false stops the access.
   virtual bool on_scalar_access(const Call&, const Region&, uint32_t /*bytes*/, Access) { return true; }
   virtual void on_signal(const Sync&) {}
@@ -53,6 +49,24 @@ class CoreObserver {
   virtual simt::ThreadObserver* watch_threads() { return nullptr; }
   // The core returned from the kernel. Not called if the launch is abandoned.
   virtual void on_return() {}
+
+  // The commonest events arrive here first, in a few words. Only an observer in a hurry overrides these.
+  virtual bool on_dense_instruction(const DenseInstruction& dense) {
+    return dense.spell_out([this](const Instruction& instruction) { return on_instruction(instruction); });
+  }
+  virtual bool on_dense_load(const Call& call, const Region& local, const Region& global, uint64_t bytes) {
+    return CoreObserver::on_dense_instruction(DenseInstruction::copy(call, Pipe::MTE2, local, global, bytes));
+  }
+  virtual bool on_dense_store(const Call& call, const Region& global, const Region& local, uint64_t bytes) {
+    return CoreObserver::on_dense_instruction(DenseInstruction::copy(call, Pipe::MTE3, global, local, bytes));
+  }
+  // Between two of the core's own pipes.
+  virtual void on_own_signal(const Call& call, Pipe pipe, uint32_t channel, uint32_t round) {
+    on_signal({call, pipe, channel, round, 1, false});
+  }
+  virtual void on_own_wait(const Call& call, Pipe pipe, uint32_t channel, uint32_t round) {
+    on_wait({call, pipe, channel, round, 1, false});
+  }
 };
 
 // Sees one launch. Its methods are called from several threads at once.

@@ -11,9 +11,6 @@ class ObserverPair final : public CoreObserver {
       : first_(std::move(first)), second_(std::move(second)) {}
 
   bool on_instruction(const Instruction& one) override { return ask(&CoreObserver::on_instruction, one); }
-  bool on_dense_instruction(const DenseInstruction& one) override {
-    return ask(&CoreObserver::on_dense_instruction, one);
-  }
   bool on_scalar_access(const Call& call, const Region& region, uint32_t bytes, Access access) override {
     return ask(&CoreObserver::on_scalar_access, call, region, bytes, access);
   }

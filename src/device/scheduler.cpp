@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "belay/support/arithmetic.h"
 #include "belay/support/thread_pool.h"
 #include "device/core.h"
 #include "device/worker.h"
@@ -42,13 +41,7 @@ Scheduler::Scheduler(const Launch& launch, unsigned threads)
       blocks_(launch.grid.blocks, launch.grid.blocks <= launch.block_capacity() ? threads : 1) {}
 
 void Scheduler::work(unsigned team_size, unsigned seat) {
-  {
-    const std::lock_guard lock(mutex_);
-    team_size_ = team_size;
-  }
-  // Blocks that wait stay on their thread, so each thread leaves the others their share.
-  const uint32_t resident = std::min(launch_.grid.blocks, launch_.block_capacity());
-  Worker(*this, seat, ceil_div(resident, team_size)).run();
+  Worker(*this, team_size, seat).run();
   const std::lock_guard lock(mutex_);
   ++departed_;
   advance_epoch();
@@ -71,13 +64,13 @@ void Scheduler::abandon() {
   announce_progress();
 }
 
-void Scheduler::idle(Worker& worker, uint64_t seen, bool polls) {
+void Scheduler::idle(Worker& worker, unsigned team_size, uint64_t seen, bool polls) {
   const auto moved_on = [&] { return epoch_ != seen; };
   if (spin_briefly(moved_on)) return;
   std::unique_lock lock(mutex_);
   if (moved_on()) return;
   idle_.push_back(&worker);
-  if (idle_.size() + departed_ == team_size_) {
+  if (idle_.size() + departed_ == team_size) {
     resolve_standstill();
   } else if (!polls) {
     progress_.wait(lock, moved_on);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <memory>
 #include <optional>
-#include <vector>
 
 namespace belay {
 
@@ -52,7 +52,7 @@ class StateTable {
 
   std::array<void*, kMostTypes> states_{};
   std::array<std::unique_ptr<Holder>, kMostTypes> holders_;
-  std::vector<size_t> used_slots_;
+  boost::container::static_vector<uint8_t, kMostTypes> used_slots_;
 };
 
 }  // namespace belay

@@ -2,55 +2,77 @@
 
 #include <algorithm>
 #include <mutex>
-#include <ranges>
 #include <thread>
 
+#include "belay/support/arithmetic.h"
 #include "device/scheduler.h"
 
 namespace belay {
 namespace {
 
-// Cores are costly to map and cheap to keep, so they are kept for the life of the process. A thread gets back
-// those that it used last, which are still in its cache.
-class CoreStore {
- public:
-  Core* take(int kind) {
-    const std::lock_guard lock(mutex_);
-    std::vector<Kept>& kept = kept_[kind];
-    if (kept.empty()) return new Core;
-    const auto own = std::ranges::find(kept | std::views::reverse, std::this_thread::get_id(), &Kept::user);
-    if (own != kept.rend()) std::swap(*own, kept.back());
-    Core* core = kept.back().core;
-    kept.pop_back();
-    return core;
-  }
+using Cores = std::array<std::vector<Core*>, 2>;  // By CoreKind.
 
-  void put_back(int kind, const std::vector<Core*>& cores) {
-    if (cores.empty()) return;
-    const std::lock_guard lock(mutex_);
-    for (Core* core : cores) kept_[kind].push_back({core, std::this_thread::get_id()});
+// Cores are costly to map and cheap to keep, so they are kept for the life of the process. Each thread holds
+// on to a block's worth, which are still in its cache, and shares the rest.
+class SpareCores {
+ public:
+  ~SpareCores() { share_all_but(0); }
+
+  Core* take(CoreKind kind) {
+    if (Core* core = pop(own_, kind)) return core;
+    const std::lock_guard lock(shared().mutex);
+    Core* core = pop(shared().cores, kind);
+    return core ? core : new Core;
+  }
+  void put_back(Core* core) { own_[static_cast<int>(core->id().kind)].push_back(core); }
+
+  void share_all_but(size_t count) {
+    for (size_t kind = 0; kind < own_.size(); ++kind) {
+      std::vector<Core*>&own = own_[kind], &all = shared().cores[kind];
+      if (own.size() <= count) continue;
+      const std::lock_guard lock(shared().mutex);
+      all.insert(all.end(), own.begin(), own.end() - count);
+      own.erase(own.begin(), own.end() - count);
+    }
   }
 
  private:
-  struct Kept {
-    Core* core;
-    std::thread::id user;
+  struct Shared {
+    std::mutex mutex;
+    Cores cores;
   };
 
-  std::mutex mutex_;
-  std::vector<Kept> kept_[2];
+  static Shared& shared() {
+    static auto* shared = new Shared;
+    return *shared;
+  }
+  static Core* pop(Cores& cores, CoreKind kind) {
+    std::vector<Core*>& of_kind = cores[static_cast<int>(kind)];
+    if (of_kind.empty()) return nullptr;
+    Core* core = of_kind.back();
+    of_kind.pop_back();
+    return core;
+  }
+
+  Cores own_;
 };
 
-CoreStore& core_store() {
-  static auto* store = new CoreStore;
-  return *store;
-}
+thread_local SpareCores spare_cores;
 
 }  // namespace
 
+Worker::Worker(Scheduler& scheduler, unsigned team_size, unsigned seat)
+    : scheduler_(scheduler),
+      team_size_(team_size),
+      seat_(seat),
+      // Blocks that wait stay on their thread, so each thread leaves the others their share.
+      max_resident_blocks_(
+          ceil_div(std::min(scheduler.launch().grid.blocks, scheduler.launch().block_capacity()), team_size)),
+      loan_(scheduler.loans()) {}
+
 Worker::~Worker() {
   for (Block& block : resident_) retire(block);
-  for (int kind = 0; kind < 2; ++kind) core_store().put_back(kind, spare_[kind]);
+  spare_cores.share_all_but(2);
 }
 
 void Worker::run() {
@@ -64,13 +86,15 @@ void Worker::run() {
     const size_t resident_before = resident_.size();
     retire_finished_blocks();
     if (progressed || resident_.empty() || resident_.size() < resident_before) continue;
+    // The cores have all ended or flushed.
+    loan_.close();
     if (polled) {
       const auto now = std::chrono::steady_clock::now();
       if (polling_since_ == decltype(polling_since_){}) polling_since_ = now;
       std::this_thread::yield();
       if (now - polling_since_ < scheduler_.launch().poll_patience) continue;
     }
-    scheduler_.idle(*this, epoch, polled);
+    scheduler_.idle(*this, team_size_, epoch, polled);
   }
 }
 
@@ -80,14 +104,13 @@ bool Worker::start_block() {
   out_of_blocks_ = !index;
   if (!index) return false;
   const Launch& launch = scheduler_.launch();
-  Block& block = resident_.emplace_back();
+  if (unused_.empty()) unused_.emplace_back();
+  resident_.splice(resident_.end(), unused_, unused_.begin());
+  Block& block = resident_.back() = {};
   for (uint32_t place = 0; place < launch.cores_per_block(); ++place) {
-    const int kind =
-        static_cast<int>(place < launch.kernel.cubes_per_block ? CoreKind::Cube : CoreKind::Vector);
-    if (spare_[kind].empty()) spare_[kind].push_back(core_store().take(kind));
-    block[place] = spare_[kind].back();
-    spare_[kind].pop_back();
-    block[place]->start(scheduler_, launch, *index * launch.cores_per_block() + place, block.data());
+    block[place] =
+        spare_cores.take(place < launch.kernel.cubes_per_block ? CoreKind::Cube : CoreKind::Vector);
+    block[place]->start(scheduler_, loan_, *index, place, block.data());
   }
   for (Core* core : block) {
     if (core && !scheduler_.is_abandoned()) core->resume();
@@ -123,19 +146,20 @@ bool Worker::resume_polling_cores() {
 }
 
 void Worker::retire_finished_blocks() {
-  resident_.remove_if([&](Block& block) {
-    const bool finished =
-        std::ranges::all_of(block, [](Core* core) { return !core || core->fiber_.is_finished(); });
-    if (finished) retire(block);
-    return finished;
-  });
+  for (auto next = resident_.begin(); next != resident_.end();) {
+    const auto block = next++;
+    if (!std::ranges::all_of(*block, [](Core* core) { return !core || core->fiber_.is_finished(); }))
+      continue;
+    retire(*block);
+    unused_.splice(unused_.begin(), resident_, block);
+  }
 }
 
 void Worker::retire(Block& block) {
   for (Core* core : block) {
     if (!core) continue;
     core->clear();
-    spare_[static_cast<int>(core->id().kind)].push_back(core);
+    spare_cores.put_back(core);
   }
 }
 

@@ -13,8 +13,7 @@ namespace belay {
 // only then, so kernels that never wait pass one by one through the same warm memory.
 class Worker {
  public:
-  Worker(Scheduler& scheduler, unsigned seat, uint32_t max_resident_blocks)
-      : scheduler_(scheduler), seat_(seat), max_resident_blocks_(max_resident_blocks) {}
+  Worker(Scheduler& scheduler, unsigned team_size, unsigned seat);
   ~Worker();
 
   void run();
@@ -35,10 +34,11 @@ class Worker {
   void retire(Block& block);
 
   Scheduler& scheduler_;
+  const unsigned team_size_;
   const unsigned seat_;
   const uint32_t max_resident_blocks_;
-  std::list<Block> resident_;
-  std::vector<Core*> spare_[2];  // By CoreKind.
+  Loan loan_;
+  std::list<Block> resident_, unused_;
   bool out_of_blocks_ = false;
   std::chrono::steady_clock::time_point polling_since_{};
 };

@@ -1,5 +1,6 @@
 #include <numeric>
 #include <random>
+#include <thread>
 
 #include "device/global_memory.h"
 #include "device/kernel_helpers.h"
@@ -53,6 +54,39 @@ TEST(Deferral, NeverChangesWhatARandomProgramComputes) {
     });
     ASSERT_TRUE(std::equal(model_global.begin(), model_global.end(), memory)) << "seed " << seed;
     ASSERT_TRUE(std::equal(model_local.begin(), model_local.end(), memory + kCount)) << "seed " << seed;
+  }
+}
+
+// The flags are as long as a tile. The sender dawdles, so that an answer which could overtake it would.
+TEST(Deferral, KeepsATileThatAnotherCoreOverwritesOnceToldTo) {
+  if (__has_feature(thread_sanitizer)) GTEST_SKIP() << "polling with copies is a data race on the host";
+  constexpr uint32_t kCount = 1024;
+  alignas(64) static int32_t input[kCount], flags[kCount], output[kCount];
+  for (const bool computes_flags : {false, true}) {
+    std::ranges::fill(input, 7);
+    std::ranges::fill(flags, 0);
+    run_kernel({.blocks = 2}, [&] {
+      const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, kCount),
+          signal(TPosition::VECCALC, sizeof input, kCount);
+      if (GetBlockIdx() == 0) {
+        DataCopy(tile, global(input), kCount);
+        order_pipes();
+        computes_flags ? Adds(signal, tile, 1, kCount) : Duplicate(signal, 8, kCount);
+        order_pipes();
+        DataCopy(global(flags), signal, kCount);
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        order_pipes();
+        DataCopy(global(output), tile, kCount);
+        return;
+      }
+      do {
+        DataCopy(signal, global(flags), 8);
+      } while (signal.GetValue(0) != 8);
+      Duplicate(tile, -1, kCount);
+      order_pipes();
+      DataCopy(global(input), tile, kCount);
+    });
+    EXPECT_EQ(std::ranges::count(output, 7), kCount);
   }
 }
 

@@ -1,7 +1,7 @@
 #include "belay/instructions/queue.h"
 
 #include <algorithm>
-#include <memory_resource>
+#include <forward_list>
 #include <utility>
 
 #include "device/channel.h"
@@ -62,12 +62,20 @@ struct Queues {
   template <class T, class... Args>
   T* make(Args... args) {
     static_assert(std::is_trivially_destructible_v<T>);
-    return new (memory.allocate(sizeof(T), alignof(T))) T(args...);
+    static_assert(sizeof(T) % alignof(void*) == 0 && alignof(T) == alignof(void*));
+    if (sizeof(T) > sizeof room - used) [[unlikely]]
+      return new (from_heap(sizeof(T))) T(args...);
+    return new (room + std::exchange(used, used + sizeof(T))) T(args...);
+  }
+
+  __attribute__((noinline)) std::byte* from_heap(size_t bytes) {
+    return overflow.emplace_front(new std::byte[bytes]).get();
   }
 
   Queue* newest = nullptr;
-  std::byte room[8192];
-  std::pmr::monotonic_buffer_resource memory{room, sizeof room};
+  size_t used = 0;
+  alignas(void*) std::byte room[8192];
+  std::forward_list<std::unique_ptr<std::byte[]>> overflow;
 };
 
 inline Queue& initialised(const Call& call, Queue* queue) {

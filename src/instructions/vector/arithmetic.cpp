@@ -2,6 +2,7 @@
 #include <numeric>
 #include <vector>
 
+#include "instructions/vector/dense_loop.h"
 #include "instructions/vector/lanewise.h"
 
 namespace belay {
@@ -12,9 +13,10 @@ using Value = Formula::Value;
 
 bool is_a2(const Call& call) { return call.core->chip().arch == Arch::Dav2201; }
 
+bool is_shift(Op op) { return op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::ShiftRightRounded; }
+
 bool has_valid_shift(const Call& call, Op op, const VectorArgument& distance) {
-  const bool shifts = op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::ShiftRightRounded;
-  if (!shifts || distance.kind != Kind::Immediate || !is_a2(call)) return true;
+  if (!is_shift(op) || distance.kind != Kind::Immediate || !is_a2(call)) return true;
   return require_range(call, "scalarValue", static_cast<int64_t>(distance.immediate), 0,
                        bits_of(distance.type));
 }
@@ -53,11 +55,14 @@ __attribute__((noinline)) void issue_formula(const Call& call, Op op, ElementTyp
   instruction.issue();
 }
 
-}  // namespace
+__attribute__((always_inline)) inline Loop loop_for(const Call& call, Op op, ElementType type) {
+  return arithmetic_loop(op, type, vector_registers(call).control.arithmetic_overflow(type));
+}
 
-void elementwise(const Call& call, Op op, const Coverage& coverage, const VectorArgument& destination,
-                 const VectorArgument& a, const VectorArgument& b, const VectorArgument& c,
-                 Rounding narrowing) {
+__attribute__((noinline)) void issue_any_form(const Call& call, Op op, const Coverage& coverage,
+                                              const VectorArgument& destination, const VectorArgument& a,
+                                              const VectorArgument& b, const VectorArgument& c,
+                                              Rounding narrowing) {
   const ElementType type = bits_of(a.type) > bits_of(destination.type) ? a.type : destination.type;
   const Repeats repeats = resolve(call, coverage, bits_of(type));
   if (repeats.is_empty() || !has_valid_shift(call, op, b)) return;
@@ -65,8 +70,20 @@ void elementwise(const Call& call, Op op, const Coverage& coverage, const Vector
       a.type == destination.type || real_type_of(a.type) == real_type_of(destination.type);
   if (arity_of(op) == 3 || !is_one_type)
     return issue_formula(call, op, type, repeats, destination, a, b, c, narrowing);
-  const Overflow overflow = vector_registers(call).control.arithmetic_overflow(type);
-  issue_loop(call, repeats, arithmetic_loop(op, type, overflow), destination, a, b);
+  issue_loop(call, repeats, loop_for(call, op, type), destination, a, b);
+}
+
+}  // namespace
+
+void elementwise(const Call& call, Op op, const Coverage& coverage, const VectorArgument& destination,
+                 const VectorArgument& a, const VectorArgument& b, const VectorArgument& c,
+                 Rounding narrowing) {
+  if (coverage.form == Coverage::Form::Count && a.type == destination.type && arity_of(op) < 3 &&
+      !is_shift(op)) {
+    const uint64_t count = resolve_count_form(call, coverage.count);
+    if (count == 0 || try_dense_loop(call, count, loop_for(call, op, a.type), destination, a, b)) return;
+  }
+  issue_any_form(call, op, coverage, destination, a, b, c, narrowing);
 }
 
 void multiply_long(const Call& call, uint32_t count, const VectorArgument& low, const VectorArgument& high,

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "belay/support/arithmetic.h"
+#include "instructions/vector/dense_loop.h"
 
 namespace belay {
 
@@ -10,36 +11,11 @@ namespace {
 
 using Kind = VectorArgument::Kind;
 
-// Between dense operands, a loop that runs forwards then never overwrites what it has yet to read.
-bool trails(Extent written, Extent read) { return written.begin <= read.begin && written.end <= read.end; }
-
-// Whether the argument is a tensor in UB whose lanes follow each other without gaps.
-__attribute__((always_inline)) inline bool is_dense(const VectorArgument& tensor, const Repeats& repeats) {
-  if (tensor.kind != Kind::Tensor || tensor.region.space != Space::UB) return false;
-  return repeats.is_contiguous ||
+// Whether a tensor's lanes follow each other without gaps.
+bool has_no_gaps(const VectorArgument& tensor, const Repeats& repeats) {
+  return tensor.kind != Kind::Tensor ||
          (tensor.strides.block == 1 && (repeats.times == 1 || tensor.strides.repeat * 8 * kBlockBytes ==
                                                                   repeats.lanes * bits_of(tensor.type)));
-}
-
-// The same, and if so sets `bytes`.
-__attribute__((always_inline)) inline bool find_dense(const VectorArgument& tensor, const Repeats& repeats,
-                                                      Extent& bytes) {
-  if (!is_dense(tensor, repeats)) return false;
-  bytes = {tensor.region.data, tensor.region.data + bytes_of(tensor.type, repeats.count)};
-  return true;
-}
-
-// Whether the loop can run over the source as it lies. Sets `read` if that is a tensor.
-__attribute__((always_inline)) inline bool suits_dense(const VectorArgument& source, const Repeats& repeats,
-                                                       Extent written, Extent& read) {
-  if (source.kind != Kind::Tensor) return source.kind == Kind::Absent || source.kind == Kind::Immediate;
-  return find_dense(source, repeats, read) && (!written.overlaps(read) || trails(written, read));
-}
-
-__attribute__((always_inline)) inline void bind(DeferredCopies& deferred, unsigned index,
-                                                const VectorArgument& source, Extent read, Extent written) {
-  if (source.kind != Kind::Tensor) return deferred.loop().bind_scalar(index, source.immediate);
-  deferred.loop().bind_array(index, deferred.locate(read, written));
 }
 
 __attribute__((noinline)) void issue_any(const Call& call, const Repeats& repeats, const Loop& loop,
@@ -57,30 +33,10 @@ __attribute__((noinline)) void issue_any(const Call& call, const Repeats& repeat
 
 void issue_loop(const Call& call, const Repeats& repeats, const Loop& loop, const VectorArgument& destination,
                 const VectorArgument& a, const VectorArgument& b) {
-  Core& core = *call.core;
-  Extent written, read_a, read_b;
-  if (repeats.is_masked || !loop || core.pipes().any_stalled() ||
-      !find_dense(destination, repeats, written) || !suits_dense(a, repeats, written, read_a) ||
-      !suits_dense(b, repeats, written, read_b)) [[unlikely]]
-    return issue_any(call, repeats, loop, destination, a, b);
-
-  DeferredCopies& deferred = core.deferred_copies();
-  deferred.fetch().step();
-  const auto describe = [&]() __attribute__((always_inline)) {
-    DenseInstruction instruction(call, Pipe::V, repeats.count, {destination.region, written.size()});
-    if (a.kind == Kind::Tensor) instruction.add_source({a.region, read_a.size()});
-    if (b.kind == Kind::Tensor) instruction.add_source({b.region, read_b.size()});
-    return instruction;
-  };
-  if (!core.observe(describe)) [[unlikely]]
-    return;
-
-  deferred.start(Pipe::V);
-  deferred.loop().reset(loop, repeats.count);
-  bind(deferred, 0, a, read_a, written);
-  bind(deferred, 1, b, read_b, written);
-  deferred.make_way_in_local(written);
-  deferred.run_loop(written, bits_of(destination.type) >= 8);
+  const bool is_dense = repeats.is_contiguous || (!repeats.is_masked && has_no_gaps(destination, repeats) &&
+                                                  has_no_gaps(a, repeats) && has_no_gaps(b, repeats));
+  if (!is_dense || !try_dense_loop(call, repeats.count, loop, destination, a, b))
+    issue_any(call, repeats, loop, destination, a, b);
 }
 
 int8_t Lanewise::add_operand(const char* role, Access access, const Region& region,

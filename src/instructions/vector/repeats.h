@@ -51,20 +51,26 @@ inline Repeats unmasked_repeats(uint64_t count, unsigned widest_bits, bool is_co
 
 Repeats resolve_repeat_form(const Call& call, const Coverage& coverage, unsigned widest_bits);
 
-// Applies and updates the mask registers as the card does. The result is empty if there is nothing to do: no
-// lanes, a bad parameter (which is reported), or a cube core, which skips vector instructions.
-__attribute__((always_inline)) inline Repeats resolve(const Call& call, const Coverage& coverage,
-                                                      unsigned widest_bits) {
-  if (call.core->id().kind == CoreKind::Cube) return unmasked_repeats(0, widest_bits, true);
-  if (coverage.form != Coverage::Form::Count) return resolve_repeat_form(call, coverage, widest_bits);
+// The number of elements that a count form works on. Otherwise as below.
+__attribute__((always_inline)) inline uint64_t resolve_count_form(const Call& call, int64_t count) {
+  if (call.core->id().kind == CoreKind::Cube) return 0;
   // The A2 runs a count form in counter mode, and then restores the defaults.
   if (call.core->chip().arch == Arch::Dav2201) {
     VectorRegisters& registers = vector_registers(call);
     registers.set_counting(false);
     registers.mask = kAllLanes;
   }
-  const bool is_valid = require_range(call, "count", coverage.count, 0, Repeats::kMaxCount);
-  return unmasked_repeats(is_valid ? coverage.count : 0, widest_bits, true);
+  return require_range(call, "count", count, 0, Repeats::kMaxCount) ? count : 0;
+}
+
+// Applies and updates the mask registers as the card does. The result is empty if there is nothing to do: no
+// lanes, a bad parameter (which is reported), or a cube core, which skips vector instructions.
+__attribute__((always_inline)) inline Repeats resolve(const Call& call, const Coverage& coverage,
+                                                      unsigned widest_bits) {
+  if (coverage.form == Coverage::Form::Count)
+    return unmasked_repeats(resolve_count_form(call, coverage.count), widest_bits, true);
+  if (call.core->id().kind == CoreKind::Cube) return unmasked_repeats(0, widest_bits, true);
+  return resolve_repeat_form(call, coverage, widest_bits);
 }
 
 }  // namespace belay
