@@ -1,4 +1,4 @@
-"""Calls of the runtime whose effects lie outside the process."""
+"""What the runtime does once for a process, or between processes."""
 
 import json
 
@@ -74,3 +74,24 @@ def test_a_program_chooses_which_launches_are_traced(project):
     assert project.run("belay", "run", "main.asc") == ["1", "2"]
     [trace] = project.folder.glob("results/trace_*.json")
     assert list(json.loads(trace.read_text())["otherData"]["kernels"]) == ["inside"]
+
+
+def test_an_output_whose_end_was_never_written_is_noted_once(project):
+    project.write(
+        {
+            "main.asc": """
+            #include "harness.h"
+            int main() {
+              show(start());
+              int* out;
+              aclrtMalloc(&out, 256);
+              aclrtMemset(out, 256, 0, 64);
+              show(out); show(out);
+              return 1;
+            }
+        """
+        }
+    )
+    errors = project.fail("belay", "run", "main.asc")
+    assert errors.count("note") == 1
+    assert "of 256 bytes copied to the host, at least the last 192 were never written" in errors

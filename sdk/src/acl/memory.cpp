@@ -9,8 +9,10 @@
 
 #include "belay/numerics/loops.h"
 #include "belay/operator/data_type.h"
+#include "device/global_poison.h"
 #include "entry.h"
 #include "runtime/platform.h"
+#include "support/settings.h"
 
 using namespace belay;
 
@@ -24,6 +26,28 @@ size_t non_zero(size_t size) {
 aclError allocate(const char* api, void** result, size_t size, Padding padding) {
   return answer(api, result,
                 [&] { return allocate_device(current_context()->device(), non_zero(size), padding); });
+}
+
+// Reading such bytes is legal, and is the usual reason for NaN in the end of an output. Said once.
+void note_unwritten_end(const std::byte* source, size_t bytes) {
+  static std::atomic_flag noted;
+  const auto begin = reinterpret_cast<uintptr_t>(source);
+  const uintptr_t end = (begin + bytes) / sizeof kGlobalPoison * sizeof kGlobalPoison;
+  uintptr_t at = end;
+  while (!noted.test() && at >= begin + sizeof kGlobalPoison &&
+         std::memcmp(source + (at - begin) - sizeof kGlobalPoison, &kGlobalPoison, sizeof kGlobalPoison) == 0)
+    at -= sizeof kGlobalPoison;
+  if (at == end || noted.test_and_set()) return;
+  fmt::print(
+      stderr,
+      "belay: note: of {} bytes copied to the host, at least the last {} were never written. aclrtMalloc "
+      "does not clear memory: they hold a pattern, which is NaN as any float\n",
+      bytes, end - at);
+}
+
+bool is_on_device(const void* address) {
+  const auto allocation = find_allocation(address);
+  return allocation && allocation->device != kHostDevice;
 }
 
 // A checked copy of `height` rows. The card too ignores the stated direction and goes by the addresses.
@@ -46,6 +70,8 @@ class Copy {
   // Checks again: the memory may have been freed while the copy was queued.
   void operator()() const {
     check();
+    if (height_ == 1 && settings().check && is_on_device(src_) && !is_on_device(dst_))
+      note_unwritten_end(src_, width_);
     for (size_t row = 0; row < height_; ++row)
       std::memmove(dst_ + row * dst_pitch_, src_ + row * src_pitch_, width_);
   }
