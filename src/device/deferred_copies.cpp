@@ -126,10 +126,7 @@ void DeferredCopies::carry_out_unfreed() {
 bool DeferredCopies::borrow_anew() {
   if (has_looked_ && loan_->is_any_open()) return false;
   has_looked_ = false;
-  if (loan_->is_called_in() || loans_left_ == 0) return false;
-  --loans_left_;
-  loan_->open();
-  return true;
+  return loan_->open();
 }
 
 void DeferredCopies::repay() {

@@ -29,7 +29,6 @@ class DeferredCopies {
 
   void restart(bool enabled, Loan& loan) {
     loan_ = &loan;
-    loans_left_ = kLoansPerCore;
     has_looked_ = false;
     for_each_copy([this](Copy& copy) { drop(copy); });
     result_ = {};
@@ -120,8 +119,6 @@ class DeferredCopies {
   // Below this a copy costs less than keeping track of it, and a write may be a signal to another core.
   static constexpr uint64_t kSmallBytes = 2048;
   static constexpr uint64_t kNever = UINT64_MAX;
-  // Where loans keep being called in, waiting for them costs more than the copies.
-  static constexpr unsigned kLoansPerCore = 3;
 
   using Slots = uint16_t;  // A bit for each.
 
@@ -188,7 +185,7 @@ class DeferredCopies {
   void carry_out_all();
   void carry_out_unfreed();
   // Before a large write. Returns whether copies may stay put off past it.
-  bool borrow() { return (loan_->is_open() && !loan_->is_called_in() && !has_looked_) || borrow_anew(); }
+  bool borrow() { return (!has_looked_ && loan_->extend()) || borrow_anew(); }
   bool borrow_anew();
   void repay();
   void end_all_loans();
@@ -199,7 +196,6 @@ class DeferredCopies {
   LocalMemories& memories_;
   BackgroundFetch fetch_;
   Loan* loan_ = nullptr;
-  unsigned loans_left_ = 0;
   bool has_looked_ = false;  // Since the core's last write, and so perhaps at another core's.
   uint64_t least_bytes_ = kNever;
   Slots used_ = 0;

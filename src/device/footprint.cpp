@@ -62,6 +62,12 @@ Footprint::Hull hull_by_visiting(const Footprint& footprint) {
   return hull.begin < hull.end ? hull : Footprint::Hull{0, 0};
 }
 
+// Widens the hull of a loop's first turn to that of all.
+void add_turns(Footprint::Hull& hull, const Footprint::Loop& loop) {
+  const int64_t reach = loop.stride * static_cast<int64_t>(loop.count - 1);
+  hull = {hull.begin + std::min<int64_t>(reach, 0), hull.end + std::max<int64_t>(reach, 0)};
+}
+
 // Splits a stream into equal turns of its outermost loop that each see the whole mask, if it can.
 // `first` is then the first turn.
 bool split_outermost(const Footprint& footprint, Footprint& first, Footprint::Loop& outermost) {
@@ -91,13 +97,20 @@ Footprint& Footprint::masked(const LaneMask& lanes, unsigned lanes_per_repeat, u
 
 Footprint::Hull Footprint::scattered_hull() const {
   if (length == 0) return {0, 0};
+  if (!offsets && !is_masked()) {
+    Hull whole{0, static_cast<int64_t>(run)};
+    uint64_t whole_length = run;
+    for (int level = 0; level < loop_count; ++level) {
+      add_turns(whole, loops[level]);
+      whole_length *= loops[level].count;
+    }
+    if (whole_length == length) return whole;
+  }
   Footprint first;
   Loop outermost;
   if (offsets || !split_outermost(*this, first, outermost)) return hull_by_visiting(*this);
   Hull hull = first.hull();
-  if (hull.begin == hull.end) return hull;
-  (outermost.stride < 0 ? hull.begin : hull.end) +=
-      outermost.stride * static_cast<int64_t>(outermost.count - 1);
+  if (hull.begin != hull.end) add_turns(hull, outermost);
   return hull;
 }
 

@@ -28,14 +28,10 @@ class Loan {
   // Then the holder must carry its copies out, and close.
   bool is_called_in() const { return ledger_.callers.load(std::memory_order_relaxed) != 0; }
 
-  void open() {
-    if (!is_open_) ++ledger_.open;
-    is_open_ = true;
-  }
-  void close() {
-    if (is_open_) --ledger_.open;
-    is_open_ = false;
-  }
+  // These come before a large write, and return whether the loan covers it.
+  bool extend() { return is_open_ && !is_called_in() && (was_extended_ = true); }
+  bool open();
+  void close();
 
   // Returns once the other threads have closed theirs. This one must be closed.
   void call_in_others();
@@ -43,6 +39,8 @@ class Loan {
  private:
   Ledger& ledger_;
   bool is_open_ = false;
+  bool was_extended_ = false;
+  unsigned brief_loans_ = 0;  // In a row.
 };
 
 }  // namespace belay
