@@ -8,6 +8,7 @@
 #include "belay/numerics/loops.h"
 #include "belay/operator/data_type.h"
 #include "expression/promotion.h"
+#include "numerics/loop_body.h"
 #include "support/error.h"
 #include "support/settings.h"
 
@@ -76,7 +77,7 @@ void run(const OperatorCall& call) {
   const std::vector<TensorView>& inputs = call.inputs.tensors;
   E type = result_type(op, call);
   // A scalar keeps more precision than a 16-bit float has.
-  if ((inputs[0].host_copy || inputs[1].host_copy) && (type == E::F16 || type == E::BF16)) type = E::F32;
+  if ((inputs[0].host_copy || inputs[1].host_copy) && is_float16(type)) type = E::F32;
   const Array alpha = inputs.size() > 2 ? array_of(inputs[2]) : Array{};
   compute(op, type, array_of(call.outputs.tensors[0]), array_of(inputs[0]), array_of(inputs[1]),
           alpha.data ? &alpha : nullptr);

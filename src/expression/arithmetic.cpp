@@ -74,7 +74,7 @@ Value scaled_sum(Program& program, Arithmetic op, Value x, Value y, const Array&
 
 void compute(Arithmetic op, E type, const Array& out, const Array& a, const Array& b, const Array* alpha) {
   const bool is_scaled = alpha != nullptr && (op == Arithmetic::Add || op == Arithmetic::Sub);
-  if (is_scaled && (type == E::F16 || type == E::BF16)) type = E::F32;
+  if (is_scaled && is_float16(type)) type = E::F32;
   const Loop loop = loop_of(op, type);
   if (!loop) throw Error("this operation does not exist for {}", name_of(type));
   if (is_worth_converting_first(a, type, out))

@@ -17,8 +17,6 @@ using E = ElementType;
 using Argument = GraphNode::Argument;
 using Value = Program::Value;
 
-constexpr bool is_float16(E type) { return type == E::F16 || type == E::BF16; }
-
 unsigned arity_of(const GraphNode& node) {
   return node.step == GraphStep::Compare ? 2 : arity_of(static_cast<Op>(node.code));
 }

@@ -164,7 +164,7 @@ Loop arithmetic_loop(Op op, ElementType type, Overflow overflow) {
   const bool saturates = overflow != Overflow::Natural;
   Loop loop(HWY_DYNAMIC_DISPATCH(find_arithmetic)(op, type, saturates));
   if (is_complex(type) && op != Op::Abs) loop.in_pairs();
-  if (loop && saturates && is_float(type) && bits_of(type) == 16 && !is_bitwise(op))
+  if (loop && saturates && is_float16(type) && !is_bitwise(op))
     loop.then(saturation_body(type), {.overflow = overflow});
   return loop;
 }

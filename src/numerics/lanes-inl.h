@@ -18,7 +18,6 @@ namespace belay::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr bool is_float16(ElementType type) { return type == ElementType::F16 || type == ElementType::BF16; }
 // Whether SIMD code computes on the type as it is, or after widening to float.
 constexpr bool has_lanes(ElementType type) {
   return (is_integer(type) && type != ElementType::I4) || (is_float(type) && bits_of(type) >= 16);
@@ -33,19 +32,24 @@ using LaneOf =
 template <ElementType type>
 using TagOf = hn::ScalableTag<LaneOf<type>>;
 
+// From the bits of 16-bit floats.
+template <ElementType type, class V>
+HWY_INLINE auto widen(V bits) {
+  using Stored = std::conditional_t<type == ElementType::F16, hwy::float16_t, hwy::bfloat16_t>;
+  const hn::Rebind<float, hn::DFromV<V>> d;
+  const auto wide = hn::PromoteTo(d, hn::BitCast(hn::Rebind<Stored, decltype(d)>(), bits));
+  if constexpr (type == ElementType::BF16 || HWY_TARGET <= HWY_AVX2) return wide;
+  // Without an instruction for it, Highway reads infinity and NaN as large numbers.
+  const auto is_special = hn::Ge(hn::Abs(wide), hn::Set(d, 65536));
+  return hn::IfThenElse(is_special, hn::Or(wide, hn::Set(d, __builtin_inff())), wide);
+}
+
 // Loads as many elements as `d` has lanes.
 template <ElementType type, class D>
 HWY_INLINE auto load(D, const std::byte* from) {
   const hn::Rebind<LaneOf<type>, D> d;
   if constexpr (is_float16(type)) {
-    using Stored = std::conditional_t<type == ElementType::F16, hwy::float16_t, hwy::bfloat16_t>;
-    const hn::Rebind<uint16_t, D> d16;
-    const auto bits = hn::LoadU(d16, reinterpret_cast<const uint16_t*>(from));
-    const auto wide = hn::PromoteTo(d, hn::BitCast(hn::Rebind<Stored, D>(), bits));
-    if constexpr (type == ElementType::BF16 || HWY_TARGET <= HWY_AVX2) return wide;
-    // Without an instruction for it, Highway reads infinity and NaN as large numbers.
-    const auto is_special = hn::Ge(hn::Abs(wide), hn::Set(d, 65536));
-    return hn::IfThenElse(is_special, hn::Or(wide, hn::Set(d, __builtin_inff())), wide);
+    return widen<type>(hn::LoadU(hn::Rebind<uint16_t, D>(), reinterpret_cast<const uint16_t*>(from)));
   } else {
     return hn::LoadU(d, reinterpret_cast<const LaneOf<type>*>(from));
   }

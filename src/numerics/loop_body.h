@@ -7,6 +7,9 @@
 
 namespace belay {
 
+// Loops compute on these as floats.
+constexpr bool is_float16(ElementType type) { return type == ElementType::F16 || type == ElementType::BF16; }
+
 // The most bytes of an operand that a body handles in one step.
 constexpr size_t kMaxStepBytes = 128;
 

@@ -168,6 +168,7 @@ void expect_windows_like_rows(E type, int channels, double value, bool is_in_wei
   multiply(product, actual.view);
   EXPECT_TRUE(match(actual.sums, expected.sums))
       << name_of(type) << ", " << channels << " channels, " << value;
+  EXPECT_EQ(std::isfinite(actual(kRows - 1, kColumns - 1)), std::isfinite(value));
   EXPECT_FALSE(std::signbit(actual(0, 0)));
 }
 

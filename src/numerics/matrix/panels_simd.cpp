@@ -12,12 +12,12 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/matrix/panels_simd.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "numerics/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace belay::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
 // A word of a panel is one float, or two or four narrow neighbours along k.
 using Words = hn::CappedTag<uint32_t, kSumColumns>;
@@ -36,22 +36,22 @@ constexpr uint32_t kByteOffsets = 0x80808080;
 bool has_dot_products_here() { return kHasDotProducts; }
 
 // A few rows at a time suit both a row-major source and one in fractals.
-template <class Source>
+template <ElementType type>
 void widen_runs_of(const Matrix& panel, const Matrix& source, int64_t rows, int64_t columns) {
   constexpr int64_t kBand = 8;
-  const hn::Rebind<Source, Floats> narrow;
+  const hn::Rebind<uint16_t, Floats> narrow;
   const MatrixLayout to = panel.layout, from = source.layout;
   const int64_t to_step = to.columns(kSumColumns), from_step = from.columns(kSumColumns);
   for (int64_t row = 0; row < rows; row += kBand) {
     auto* out = reinterpret_cast<float*>(panel.data) + to.rows(row);
-    const auto* in = reinterpret_cast<const Source*>(source.data) + from.rows(row);
+    const auto* in = reinterpret_cast<const uint16_t*>(source.data) + from.rows(row);
     const int64_t height = HWY_MIN(kBand, rows - row);
     for (int64_t left = columns; left > 0; left -= kSumColumns, out += to_step, in += from_step) {
       if (height == kBand && left >= kSumColumns) {
         HWY_UNROLL(8) for (int64_t r = 0; r < kBand; ++r) {
           for (uint32_t i = 0; i < kSumColumns; i += kLanes) {
             const auto run = hn::LoadU(narrow, in + r * from.rows.step + i);
-            hn::Store(hn::PromoteTo(Floats(), run), Floats(), out + r * to.rows.step + i);
+            hn::Store(widen<type>(run), Floats(), out + r * to.rows.step + i);
           }
         }
         continue;
@@ -59,7 +59,7 @@ void widen_runs_of(const Matrix& panel, const Matrix& source, int64_t rows, int6
       for (int64_t r = 0; r < height; ++r) {
         for (int64_t i = 0; i < HWY_MIN(left, kSumColumns); i += kLanes) {
           const auto run = hn::LoadN(narrow, in + r * from.rows.step + i, left - i);
-          hn::Store(hn::PromoteTo(Floats(), run), Floats(), out + r * to.rows.step + i);
+          hn::Store(widen<type>(run), Floats(), out + r * to.rows.step + i);
         }
       }
     }
@@ -67,8 +67,8 @@ void widen_runs_of(const Matrix& panel, const Matrix& source, int64_t rows, int6
 }
 
 void widen_any_runs(const Matrix& panel, const Matrix& source, int64_t rows, int64_t columns) {
-  if (source.type == ElementType::F16) return widen_runs_of<hwy::float16_t>(panel, source, rows, columns);
-  widen_runs_of<hwy::bfloat16_t>(panel, source, rows, columns);
+  if (source.type == ElementType::F16) return widen_runs_of<ElementType::F16>(panel, source, rows, columns);
+  widen_runs_of<ElementType::BF16>(panel, source, rows, columns);
 }
 
 // In both kinds of panel the first of a pair goes to the upper half of its word. Bytes stay in order.
@@ -125,11 +125,10 @@ HWY_INLINE void transpose_words(const std::byte* columns, const Store& store) {
   HWY_UNROLL(8) for (int i = 0; i < 8; ++i) store(i, rows[i]);
 }
 
-template <class Source, class Factor>
+template <ElementType type, class Factor>
 void transpose_fractals_of(const Matrix& panel, const Matrix& source, int64_t k, int64_t n) {
   const auto widened = [](hn::Vec<Words> words) HWY_ATTR {
-    const auto halves = hn::TruncateTo(hn::Rebind<uint16_t, Words>(), words);
-    return hn::BitCast(Words(), hn::PromoteTo(Floats(), hn::BitCast(hn::Rebind<Source, Words>(), halves)));
+    return hn::BitCast(Words(), widen<type>(hn::TruncateTo(hn::Rebind<uint16_t, Words>(), words)));
   };
   const MatrixLayout to = panel.layout, from = source.layout;
   for (int64_t row = 0; row < k; row += kFractalRows) {
@@ -137,7 +136,7 @@ void transpose_fractals_of(const Matrix& panel, const Matrix& source, int64_t k,
       const int64_t lane = column % kSumColumns;
       auto* out = reinterpret_cast<uint32_t*>(panel.data + to(row, column - lane) * sizeof(Factor)) + lane;
       transpose_words(
-          source.data + from(row, column) * sizeof(Source), [&](int i, hn::Vec<Words> pairs) HWY_ATTR {
+          source.data + from(row, column) * bytes_of(type), [&](int i, hn::Vec<Words> pairs) HWY_ATTR {
             if constexpr (hwy::IsSame<Factor, float>()) {
               hn::Store(widened(pairs), Words(), out + 2 * i * kSumColumns);
               hn::Store(widened(hn::ShiftRight<16>(pairs)), Words(), out + (2 * i + 1) * kSumColumns);
@@ -150,10 +149,10 @@ void transpose_fractals_of(const Matrix& panel, const Matrix& source, int64_t k,
 }
 
 void transpose_any_fractals(const Matrix& panel, const Matrix& source, int64_t k, int64_t n) {
-  using hwy::bfloat16_t, hwy::float16_t;
-  if (source.type == ElementType::F16) return transpose_fractals_of<float16_t, float>(panel, source, k, n);
-  if (panel.type == ElementType::F32) return transpose_fractals_of<bfloat16_t, float>(panel, source, k, n);
-  transpose_fractals_of<bfloat16_t, bfloat16_t>(panel, source, k, n);
+  using enum ElementType;
+  if (source.type == F16) return transpose_fractals_of<F16, float>(panel, source, k, n);
+  if (panel.type == F32) return transpose_fractals_of<BF16, float>(panel, source, k, n);
+  transpose_fractals_of<BF16, hwy::bfloat16_t>(panel, source, k, n);
 }
 
 // Orders the bits of floats by magnitude, with zero last.
