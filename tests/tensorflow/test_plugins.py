@@ -133,6 +133,7 @@ def test_a_damaged_model_is_refused_or_harmless(image):
             "x:0:2,3",
             "ParseParamsByOperatorFn failed",
         ),
+        (helper.make_node("Xdivy", ["x:0", "ones"], ["y"]), "x:0:2,3", "no installed package has a plugin"),
         (helper.make_node("Add", ["x:0", "ones"], ["y"]), "", "the shape of 'x:0' is not fixed"),
         (helper.make_node("Add", ["x:0", "ones"], ["y"]), "z:1", "names 'z', which is no input"),
     ],

@@ -56,11 +56,16 @@ Values expand(const ParserPlugin& plugin, const ge::Operator& op, const Values& 
   return outputs;
 }
 
-// An ONNX node without attributes needs no plugin to reach the operator of its own name.
+// Other standard nodes may mean something else than the operator of their name, as Mod and Div do.
+bool may_go_by_name(const FrameworkModel::Node& node, const std::string& name) {
+  static const std::set<std::string> kAlike = {"Abs", "Add", "Mul", "Neg", "Relu", "Sqrt", "Sub"};
+  return node.attributes.empty() && (!node.type.starts_with("ai.onnx") || kAlike.contains(name));
+}
+
 ParserPlugin plugin_for(domi::FrameworkType framework, const FrameworkModel::Node& node) {
   if (const ParserPlugin* plugin = find_parser_plugin(framework, node.type.c_str())) return *plugin;
   const std::string own_name = node.type.substr(node.type.rfind(':') + 1);
-  if (node.attributes.empty() && !ge::OperatorFactory::CreateOperator("", own_name).IsEmpty())
+  if (may_go_by_name(node, own_name) && !ge::OperatorFactory::CreateOperator("", own_name).IsEmpty())
     return {own_name.c_str()};
   throw Error("no installed package has a plugin for it");
 }

@@ -3,7 +3,7 @@
 #include "tensorflow/core/framework/common_shape_fns.h"
 #include "tensorflow/core/framework/op.h"
 
-namespace belay::hcom {
+namespace belay::tf_adapter {
 namespace {
 
 namespace shapes = tensorflow::shape_inference;
@@ -137,4 +137,4 @@ REGISTER_OP("BelayExposeVariable")
     .SetShapeFn(shapes::ScalarShape);
 
 }  // namespace
-}  // namespace belay::hcom
+}  // namespace belay::tf_adapter

@@ -5,7 +5,7 @@
 #include "support/error.h"
 #include "tensorflow/core/framework/op_kernel.h"
 
-namespace belay::hcom {
+namespace belay::tf_adapter {
 
 namespace tf = tensorflow;
 
@@ -89,4 +89,4 @@ class Kernel : public tf::AsyncOpKernel {
 #define BELAY_KERNEL(name, work, prepare) \
   REGISTER_KERNEL_BUILDER(Name(name).Device(tf::DEVICE_CPU), Kernel<work, prepare>)
 
-}  // namespace belay::hcom
+}  // namespace belay::tf_adapter

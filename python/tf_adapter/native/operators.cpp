@@ -12,7 +12,7 @@
 #include "tensorflow/core/graph/node_builder.h"
 #include "tensorflow/core/public/session_options.h"
 
-namespace belay::hcom {
+namespace belay::tf_adapter {
 namespace {
 
 std::atomic<bool> device_is_default = false;
@@ -155,10 +155,10 @@ class DevicePass : public tf::GraphOptimizationPass {
       }
     }
     tf::Node* replacement = nullptr;
-    hcom::Run::check(builder.Input(inputs)
-                         .Attr("Tout", node.output_types())
-                         .Attr("node", node.def().SerializeAsString())
-                         .Finalize(&graph, &replacement));
+    tf_adapter::Run::check(builder.Input(inputs)
+                               .Attr("Tout", node.output_types())
+                               .Attr("node", node.def().SerializeAsString())
+                               .Finalize(&graph, &replacement));
     for (const tf::Edge* edge : node.out_edges())
       graph.AddEdge(replacement, edge->src_output(), edge->dst(), edge->dst_input());
     graph.RemoveNode(&node);
@@ -168,9 +168,9 @@ class DevicePass : public tf::GraphOptimizationPass {
 REGISTER_OPTIMIZATION(tf::OptimizationPassRegistry::PRE_PLACEMENT, 50, DevicePass);
 
 }  // namespace
-}  // namespace belay::hcom
+}  // namespace belay::tf_adapter
 
 extern "C" int belay_make_device_default() {
-  belay::hcom::device_is_default = true;
+  belay::tf_adapter::device_is_default = true;
   return 0;
 }

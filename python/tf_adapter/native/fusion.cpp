@@ -7,7 +7,7 @@
 #include "tensorflow/core/graph/algorithm.h"
 #include "tensorflow/core/graph/node_builder.h"
 
-namespace belay::hcom {
+namespace belay::tf_adapter {
 namespace {
 
 using Nodes = std::vector<tf::Node*>;
@@ -129,4 +129,4 @@ class HcomPass : public tf::GraphOptimizationPass {
 REGISTER_OPTIMIZATION(tf::OptimizationPassRegistry::PRE_PLACEMENT, 20, HcomPass);
 
 }  // namespace
-}  // namespace belay::hcom
+}  // namespace belay::tf_adapter

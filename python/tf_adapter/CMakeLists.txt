@@ -17,16 +17,16 @@ execute_process(COMMAND "${Python3_EXECUTABLE}" -c
 list(POP_FRONT folders prefix tensorflow)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
-add_library(hcom_ops MODULE ${sources})
+add_library(tf_adapter MODULE ${sources})
 # TensorFlow's headers take longer to compile than all of this code, so they are compiled once.
-set_target_properties(hcom_ops PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+set_target_properties(tf_adapter PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                       LIBRARY_OUTPUT_DIRECTORY "${BELAY_TOOLKIT_DIR}/lib64" BUILD_RPATH_USE_ORIGIN ON)
-target_include_directories(hcom_ops PRIVATE "${root}/include" "${root}/src" "${root}/sdk/include" "${root}/sdk/src")
-target_include_directories(hcom_ops SYSTEM PRIVATE "${tensorflow}/include" "${prefix}/include")
-target_compile_definitions(hcom_ops PRIVATE FMT_HEADER_ONLY NDEBUG EIGEN_MAX_ALIGN_BYTES=64)
+target_include_directories(tf_adapter PRIVATE "${root}/include" "${root}/src" "${root}/sdk/include" "${root}/sdk/src")
+target_include_directories(tf_adapter SYSTEM PRIVATE "${tensorflow}/include" "${prefix}/include")
+target_compile_definitions(tf_adapter PRIVATE FMT_HEADER_ONLY NDEBUG EIGEN_MAX_ALIGN_BYTES=64)
 # Before version 18 clang mangled templates as the GCC that builds TensorFlow does.
-target_compile_options(hcom_ops PRIVATE -O1 -Wall -Wextra -Wno-missing-field-initializers -fclang-abi-compat=17)
-target_link_libraries(hcom_ops PRIVATE "${BELAY_TOOLKIT_DIR}/lib64/libbelay.so" "${tensorflow}/libtensorflow_framework.so.2")
+target_compile_options(tf_adapter PRIVATE -O1 -Wall -Wextra -Wno-missing-field-initializers -fclang-abi-compat=17)
+target_link_libraries(tf_adapter PRIVATE "${BELAY_TOOLKIT_DIR}/lib64/libbelay.so" "${tensorflow}/libtensorflow_framework.so.2")
 
 file(MAKE_DIRECTORY "${BELAY_TOOLKIT_DIR}/python")
 foreach(package npu_bridge npu_device hccl)

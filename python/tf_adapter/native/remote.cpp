@@ -7,7 +7,7 @@
 #include "tensorflow/core/framework/resource_var.h"
 #include "tensorflow/core/framework/tensor_util.h"
 
-namespace belay::hcom {
+namespace belay::tf_adapter {
 namespace {
 
 struct RemoteRow {
@@ -120,4 +120,4 @@ BELAY_KERNEL("HcomRemoteWrite", remote_write, use_world);
 BELAY_KERNEL("HcomRemoteScatterWrite", remote_scatter_write, use_world);
 
 }  // namespace
-}  // namespace belay::hcom
+}  // namespace belay::tf_adapter

@@ -4,7 +4,7 @@
 
 #include "kernel.h"
 
-namespace belay::hcom {
+namespace belay::tf_adapter {
 namespace {
 
 ElementType element_type(tf::DataType type) {
@@ -203,4 +203,4 @@ BELAY_KERNEL("HcomSend", send, pair_transfer<true>);
 BELAY_KERNEL("HcomReceive", receive, pair_transfer<false>);
 
 }  // namespace
-}  // namespace belay::hcom
+}  // namespace belay::tf_adapter

@@ -5,7 +5,7 @@ import os
 
 import tensorflow as tf
 
-PATH = os.path.join(os.environ["ASCEND_HOME_PATH"], "lib64/libhcom_ops.so")
+PATH = os.path.join(os.environ["ASCEND_HOME_PATH"], "lib64/libtf_adapter.so")
 ops = tf.load_op_library(PATH)
 functions = ctypes.CDLL(PATH)
 functions.aclGetRecentErrMsg.restype = ctypes.c_char_p
