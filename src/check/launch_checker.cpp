@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/core_checker.h"
+#include "check/threads/access_checker.h"
 
 namespace belay {
 namespace {
@@ -12,10 +13,17 @@ bool skips_instruction(const Fault& fault) {
          fault.rule != Rule::UnpairedFlag;
 }
 
+class ThreadWatcher final : public CoreObserver {
+  simt::ThreadObserver* watch_threads() override { return &threads_; }
+
+  simt::AccessChecker threads_{false};
+};
+
 }  // namespace
 
 std::unique_ptr<CoreObserver> LaunchChecker::watch(Core& core) {
-  return checks_ ? make_core_checker(core, core_races_, host_memory_) : nullptr;
+  if (checks_) return make_core_checker(core, core_races_, host_memory_);
+  return shows_threads_ ? std::make_unique<ThreadWatcher>() : nullptr;
 }
 
 void LaunchChecker::on_fault(const Core& core, const Fault& fault) {

@@ -19,6 +19,9 @@ class LaunchChecker : public LaunchObserver {
   explicit LaunchChecker(bool checks, HostMemory host_memory = HostMemory::Allowed)
       : checks_(checks), host_memory_(host_memory) {}
 
+  // Other observers learn from the checker what SIMT threads touch. This keeps that up without `checks`.
+  void show_threads() { shows_threads_ = true; }
+
   std::unique_ptr<CoreObserver> watch(Core& core) override;
   void on_fault(const Core& core, const Fault& fault) override;
   void on_finish() override;
@@ -39,6 +42,7 @@ class LaunchChecker : public LaunchObserver {
 
   const bool checks_;
   const HostMemory host_memory_;
+  bool shows_threads_ = false;
   CoreRaces core_races_;
   std::mutex mutex_;
   uint64_t next_serial_ = 0;

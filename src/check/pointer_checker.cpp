@@ -8,11 +8,16 @@ __thread PointerWindow* belay_pointer_windows;
 
 namespace {
 
+// The latest that were looked up, for a function that is given several pointers by turns.
+struct RecentWindows {
+  std::array<PointerWindow, 8> all;
+  uint32_t found;
+};
+
 // A thread's cores share these: they are of one launch, and each has its own UB.
 struct Windows {
   std::array<PointerWindow, kPointerWindows> all;
-  // What each held before, for a function that is given two pointers by turns.
-  std::array<PointerWindow, kPointerWindows> displaced;
+  std::array<RecentWindows, 2> recent;  // For reads and for writes.
   uint32_t checkers;
   bool are_used;
 };
@@ -35,18 +40,21 @@ PointerChecker* current_checker() {
   return current_core() ? current_core()->state<PointerChecker*>() : nullptr;
 }
 
-[[gnu::noinline]] PointerWindow find_window(uint32_t number, std::byte* base) {
+[[gnu::noinline]] void find_window(PointerWindow& window, RecentWindows& recent, bool writes,
+                                   std::byte* base) {
   PointerChecker* const checker = current_checker();
-  if (checker == nullptr) return {{}, unbounded_window(base).limits};
+  window = {{}, unbounded_window(base).limits};
+  if (checker == nullptr) return;
   windows.are_used = true;
-  return checker->window_for(base, number < kPointerWindows / 2 ? Access::Read : Access::Write);
+  window = checker->window_for(base, writes ? Access::Write : Access::Read);
+  recent.all[recent.found++ % recent.all.size()] = window;
 }
 
 }  // namespace
 
 PointerChecker::PointerChecker(Core& core, OperandRules& rules) : core_(core), rules_(rules) {
   core.state<PointerChecker*>() = this;
-  if (std::exchange(windows.are_used, false)) windows.all = windows.displaced = {};
+  if (std::exchange(windows.are_used, false)) windows = {.checkers = windows.checkers};
   ++windows.checkers;
   belay_pointer_windows = windows.all.data();
 }
@@ -103,11 +111,14 @@ void PointerChecker::warn_if_astray(const Call& call, Access access, std::byte* 
                       describe_bytes(Space::UB, bytes, nullptr), describe_bytes(Space::UB, meant, nullptr))});
 }
 
-void belay_move_window(uint32_t number, std::byte* base) {
-  PointerWindow& window = windows.all[number];
-  PointerWindow& other = windows.displaced[number];
-  if (!other.bases.contains({base, base + 1})) other = find_window(number, base);
-  std::swap(window, other);
+void belay_move_window(PointerWindow* all, uint32_t number, std::byte* base) {
+  const bool writes = number >= kPointerWindows / 2;
+  // That is sooner than finding the thread's variable.
+  RecentWindows& recent = reinterpret_cast<Windows*>(all)->recent[writes];
+  for (const PointerWindow& window : recent.all) {
+    if (window.bases.begin <= base && base < window.bases.end) return void(all[number] = window);
+  }
+  find_window(all[number], recent, writes, base);
 }
 
 bool belay_admit_pointer(bool writes, std::byte* base, std::byte* begin, uint64_t bytes) {

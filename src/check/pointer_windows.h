@@ -17,8 +17,8 @@ constexpr uint32_t kPointerWindows = 64;
 extern "C" {
 // Null unless the calling thread runs cores that are checked.
 extern __thread PointerWindow* belay_pointer_windows;
-// Makes that window one for `base`.
-void belay_move_window(uint32_t number, std::byte* base);
+// Makes that one of belay_pointer_windows a window for `base`.
+void belay_move_window(PointerWindow* all, uint32_t number, std::byte* base);
 // Reports what is wrong with the access, if anything, and returns whether it may be made.
 bool belay_admit_pointer(bool writes, std::byte* base, std::byte* begin, uint64_t bytes);
 }

@@ -10,11 +10,13 @@ namespace {
 
 using namespace llvm;
 
-// belay::reg::address_of and belay::local_region, with which every instruction starts.
+// belay::reg::address_of, belay_locate_rounds and belay::local_region, with one of which every instruction
+// starts.
 bool starts_instruction(const CallBase& call) {
   if (const auto* mark = dyn_cast<InlineAsm>(call.getCalledOperand()))
     return mark->getAsmString().contains("belay.register_access");
-  return call.getCalledOperand()->getName().starts_with("_ZN5belay12local_regionE");
+  return calls(call, kLocateRounds) ||
+         call.getCalledOperand()->getName().starts_with("_ZN5belay12local_regionE");
 }
 
 // Follows arithmetic, and arguments into the functions that take them. A pointer that is stored is lost.

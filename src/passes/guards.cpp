@@ -19,6 +19,12 @@ Guards::Guards(Function& function)
   windows_ = builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateThreadLocalAddress(variable));
 }
 
+void Guards::enter_if_unchecked(BasicBlock& preheader, BasicBlock& header) {
+  builder_.SetInsertPoint(preheader.getTerminator());
+  builder_.CreateCondBr(builder_.CreateIsNull(windows_), &header, preheader.getSingleSuccessor());
+  preheader.getTerminator()->eraseFromParent();
+}
+
 Guards::Span Guards::find_limits(const RawAccess& access, Instruction& before) {
   constexpr uint32_t kHalf = kPointerWindows / 2;
   const uint32_t number = next_window_++ % kHalf + access.writes * kHalf;
@@ -38,7 +44,7 @@ Guards::Span Guards::find_limits(const RawAccess& access, Instruction& before) {
   Value* const is_elsewhere =
       builder_.CreateOr(builder_.CreateICmpULT(base, bases.begin), builder_.CreateICmpUGE(base, bases.end));
   builder_.SetInsertPoint(SplitBlockAndInsertIfThen(is_elsewhere, checked, false, unlikely_));
-  call("belay_move_window", builder_.getVoidTy(), {builder_.getInt32(number), access.base});
+  call("belay_move_window", builder_.getVoidTy(), {windows_, builder_.getInt32(number), access.base});
   builder_.SetInsertPoint(checked);
   const Span limits = load_extent(offsetof(PointerWindow, limits));
 
@@ -54,16 +60,17 @@ Guards::Span Guards::find_limits(const RawAccess& access, Instruction& before) {
 
 void Guards::guard(const RawAccess& access, Span limits) {
   Instruction& made = *access.instruction;
-  builder_.SetInsertPoint(&made);
+  Instruction& first = access.first();
+  builder_.SetInsertPoint(&first);
   const Bytes whole = whole_span(access);
   // Outside the loops that the limits are outside, if it can be.
   IRBuilder<> early(
-      isa<Constant>(whole.count) ? &*cast<PHINode>(limits.end)->getParent()->getFirstInsertionPt() : &made);
+      isa<Constant>(whole.count) ? &*cast<PHINode>(limits.end)->getParent()->getFirstInsertionPt() : &first);
   Value* const starts = early.CreateBinaryIntrinsic(
       Intrinsic::usub_sat, early.CreateAdd(early.CreateSub(limits.end, limits.begin), early.getInt64(1)),
       whole.count);
   Value* const strays = builder_.CreateICmpUGE(builder_.CreateSub(whole.begin, limits.begin), starts);
-  Instruction* const asking = SplitBlockAndInsertIfThen(strays, &made, false, unlikely_);
+  Instruction* const asking = SplitBlockAndInsertIfThen(strays, &first, false, unlikely_);
   BasicBlock *const making = made.getParent(), *const after = making->splitBasicBlock(made.getNextNode());
 
   builder_.SetInsertPoint(asking);

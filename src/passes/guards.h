@@ -15,6 +15,10 @@ struct RawAccess {
   llvm::WeakTrackingVH bytes;    // Of each lane, if there is a mask.
   llvm::WeakTrackingVH mask = nullptr;
   llvm::WeakTrackingVH base = nullptr;  // The pointer from which the address is computed.
+  Instruction* update_start =
+      nullptr;  // For a store, a load of the same bytes that is made or skipped with it.
+
+  Instruction& first() const { return update_start ? *update_start : *instruction; }
 };
 
 // Emits the checks of one function, in terms of check/pointer_windows.h.
@@ -26,6 +30,8 @@ class Guards {
 
   explicit Guards(Function& function);
 
+  // With checks off, goes from the preheader to `header` instead of its own loop's.
+  void enter_if_unchecked(BasicBlock& preheader, BasicBlock& header);
   // What the access's base may reach: everything, with checks off.
   Span find_limits(const RawAccess& access, Instruction& before);
   // Makes an access that leaves the limits ask the library first.

@@ -1,9 +1,14 @@
 // What is done to a module once it has been optimised, when most of a kernel's calls have been inlined.
 #pragma once
 
+#include <llvm/Analysis/TargetLibraryInfo.h>
+
 #include "passes/thread.h"
 
 namespace belay::passes {
+
+// Gives regular loops of register code a copy that checks nothing, and inlines belay_locate in the rest.
+void speed_up_register_code(Function& function, llvm::TargetLibraryInfo& library);
 
 // Deletes the calls of belay_expect_plain_accesses whose pointers only ever reach instructions.
 void keep_copies_deferred(llvm::Module& module);

@@ -121,6 +121,15 @@ struct CompileThreads : PassInfoMixin<CompileThreads> {
   PassBuilder& builder;
 };
 
+// Runs when calls have been inlined and loops simplified, and before the last clean-ups.
+struct SpeedUpRegisterCode : PassInfoMixin<SpeedUpRegisterCode> {
+  PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
+    if (!function.getParent()->getFunction(kLocate)) return PreservedAnalyses::all();
+    speed_up_register_code(function, analyses.getResult<TargetLibraryAnalysis>(function));
+    return PreservedAnalyses::none();
+  }
+};
+
 // Runs after clang's own optimisations.
 struct FinishKernels : PassInfoMixin<FinishKernels> {
   static bool isRequired() { return true; }
@@ -137,6 +146,8 @@ void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& pipeline, OptimizationLevel) {
     pipeline.addPass(CompileThreads(builder));
   });
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager& pipeline, OptimizationLevel) { pipeline.addPass(SpeedUpRegisterCode()); });
   builder.registerOptimizerLastEPCallback([](ModulePassManager& pipeline, OptimizationLevel,
                                              ThinOrFullLTOPhase) { pipeline.addPass(FinishKernels()); });
 }

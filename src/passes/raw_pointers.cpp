@@ -1,6 +1,6 @@
 // The language's address spaces are gone by now, so every access of the user's is checked unless it is known
 // to be to a variable. The limits of its pointer are looked up outside as many loops as can be, which leaves
-// one comparison for the access itself.
+// one comparison for the access itself. A tight loop keeps a copy without even that, for when checks are off.
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -13,6 +13,7 @@
 #include "passes/accesses.h"
 #include "passes/guards.h"
 #include "passes/kernel.h"
+#include "passes/loop_copy.h"
 
 namespace belay::passes {
 namespace {
@@ -64,7 +65,7 @@ std::string path_of(const DIFile& file) {
 
 // The access itself, or the way into the outermost loop in which its base does not change.
 Instruction& place_for_limits(const RawAccess& access, const LoopInfo& loops) {
-  Instruction* place = access.instruction;
+  Instruction* place = &access.first();
   for (const Loop* loop = loops.getLoopFor(place->getParent()); loop && loop->isLoopInvariant(access.base);
        loop = loop->getParentLoop()) {
     BasicBlock* const before = loop->getLoopPredecessor();
@@ -73,8 +74,62 @@ Instruction& place_for_limits(const RawAccess& access, const LoopInfo& loops) {
   return *place;
 }
 
+// Whether the load only leads up to the store, as in `++bins[index]`.
+bool starts_update(Instruction& load, Instruction& store) {
+  if (!isa<LoadInst>(load) || !isa<StoreInst>(store) || load.getParent() != store.getParent() ||
+      load.getOperand(0) != store.getOperand(1) || load.getType() != store.getOperand(0)->getType())
+    return false;
+  const auto is_between = [&](const User* user) {
+    const auto& one = cast<Instruction>(*user);
+    return one.getParent() == store.getParent() && load.comesBefore(&one) && !store.comesBefore(&one);
+  };
+  return std::all_of(load.getIterator(), store.getIterator(), [&](const Instruction& one) {
+    return (&one == &load || (!one.mayReadOrWriteMemory() && !one.mayHaveSideEffects())) &&
+           all_of(one.users(), is_between);
+  });
+}
+
+using Selects = function_ref<bool(const Instruction&)>;
+
+std::vector<RawAccess> raw_accesses_in(Function& function, Selects selects) {
+  std::vector<RawAccess> accesses;
+  for (Instruction& one : instructions(function)) {
+    if (!one.mayReadOrWriteMemory() || !selects(one)) continue;
+    for (RawAccess& access : accesses_of(one)) {
+      access.base = raw_base_of(access.address);
+      if (!access.base) continue;
+      if (!accesses.empty() && starts_update(*accesses.back().instruction, one)) {
+        access.update_start = accesses.back().instruction;
+        accesses.pop_back();
+      }
+      accesses.push_back(access);
+    }
+  }
+  return accesses;
+}
+
+// Returns the blocks of the copies.
+DenseSet<const BasicBlock*> copy_tight_loops(Function& function, const std::vector<RawAccess>& accesses,
+                                             Guards& guards) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  SetVector<Loop*> tight;
+  for (const RawAccess& access : accesses) tight.insert(loops.getLoopFor(access.instruction->getParent()));
+  tight.remove_if([&](Loop* loop) {
+    return !loop || holds(*loop, [](auto& one) { return isa<CallBase>(one) && !isa<IntrinsicInst>(one); }) ||
+           !prepare_to_copy(*loop, dominators, loops);
+  });
+  DenseSet<const BasicBlock*> unchecked;
+  for (const Loop* loop : tight) {
+    const LoopCopy copy(*loop);
+    guards.enter_if_unchecked(*loop->getLoopPreheader(), *copy.of(loop->getHeader()));
+    unchecked.insert_range(copy.blocks());
+  }
+  return unchecked;
+}
+
 // Accesses from one base share the look-up that they would have in one block.
-void guard_all(Function& function, const std::vector<RawAccess>& accesses) {
+void guard_all(Function& function, const std::vector<RawAccess>& accesses, Guards& guards) {
   struct Lookup {
     const RawAccess* first_user;
     Instruction* place;
@@ -94,7 +149,6 @@ void guard_all(Function& function, const std::vector<RawAccess>& accesses) {
     lookup_for.push_back(entry->second);
   }
 
-  Guards guards(function);
   for (Lookup& lookup : lookups) lookup.limits = guards.find_limits(*lookup.first_user, *lookup.place);
   for (const auto [access, number] : zip(accesses, lookup_for)) guards.guard(access, lookups[number].limits);
 }
@@ -123,15 +177,15 @@ void check_raw_pointers(Module& module) {
   };
 
   for (Function* function : with_callees(entries)) {
-    std::vector<RawAccess> accesses;
-    for (Instruction& one : instructions(*function)) {
-      if (!one.mayReadOrWriteMemory() || !is_in_users_line(one)) continue;
-      for (RawAccess& access : accesses_of(one)) {
-        access.base = raw_base_of(access.address);
-        if (access.base) accesses.push_back(access);
-      }
-    }
-    if (!accesses.empty()) guard_all(*function, accesses);
+    const std::vector<RawAccess> accesses = raw_accesses_in(*function, is_in_users_line);
+    if (accesses.empty()) continue;
+    Guards guards(*function);
+    const auto unchecked = copy_tight_loops(*function, accesses, guards);
+    // A base that came out of a loop now comes out of either copy, so they are found afresh.
+    const auto is_checked = [&](const Instruction& one) {
+      return is_in_users_line(one) && !unchecked.contains(one.getParent());
+    };
+    guard_all(*function, raw_accesses_in(*function, is_checked), guards);
   }
 }
 

@@ -28,11 +28,6 @@ bool is_warp_stop(const Instruction& instruction) {
          cast<ConstantInt>(instruction.getOperand(0))->equalsInt(static_cast<uint32_t>(Wait::Warp));
 }
 
-template <class Predicate>
-bool holds(const Loop& loop, const Predicate& predicate) {
-  return any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, predicate); });
-}
-
 // Belay's atomic updates retry a weak exchange, which waits for nobody. The user's exchanges are strong.
 bool is_exchange(const Instruction& instruction, bool weak) {
   const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);

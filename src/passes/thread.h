@@ -16,6 +16,7 @@
 
 namespace belay::passes {
 
+using llvm::BasicBlock;
 // Not Belay's own types with these names.
 using llvm::Function;
 using llvm::Instruction;
@@ -76,7 +77,7 @@ inline bool is_part_of_atomic_update(const Instruction& instruction) {
 }
 
 inline bool calls(const llvm::Value& value, llvm::StringRef name) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&value);
   return call && call->getCalledOperand()->getName() == name;
 }
 
@@ -87,6 +88,11 @@ inline llvm::CallInst* call_library(llvm::IRBuilder<>& builder, llvm::StringRef 
   auto* const type = llvm::FunctionType::get(result, types, false);
   return builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type),
                             arguments);
+}
+
+template <class Predicate>
+bool holds(const Loop& loop, const Predicate& predicate) {
+  return any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, predicate); });
 }
 
 // A list that stays valid while the function is edited.
@@ -104,7 +110,8 @@ constexpr llvm::StringLiteral kWait = "belay_simt_wait", kPoll = "belay_simt_pol
                               kPollAsWritten = "belay_simt_poll_as_written",
                               kRunProgram = "belay_simt_run_program", kStaticArray = "belay_static_array",
                               kDynamicArray = "belay_dynamic_array",
-                              kExpectPlainAccesses = "belay_expect_plain_accesses";
+                              kExpectPlainAccesses = "belay_expect_plain_accesses", kLocate = "belay_locate",
+                              kLocateRounds = "belay_locate_rounds";
 
 // What the names of steps start with.
 constexpr llvm::StringLiteral kStep = "simt.step";

@@ -36,6 +36,7 @@ void run_kernel_now(const Kernel& kernel, const Grid& grid, const void* argument
   Launch launch{chip, kernel, grid, arguments, {}, settings().threads};
   LaunchChecker checker(settings().check, host_memory);
   const std::unique_ptr<LaunchTracer> tracer = start_trace(launch);
+  if (tracer) checker.show_threads();
   LaunchObserver* const observers[] = {&crash_catcher(), &checker, tracer.get()};
   launch.observers = std::span(observers).first(tracer ? 3 : 2);
 

@@ -37,6 +37,14 @@ def test_trace_has_a_track_for_each_core_and_pipe_with_source_lines(tmp_path):
     assert trace_of(tmp_path, threads=1)[0] == trace
 
 
+def test_simt_accesses_show_with_checks_on_or_off(tmp_path):
+    for checks in ([], ["--no-check"]):
+        options = [*checks, "--soc", "ascend950", "-X--enable-simt", "--trace", tmp_path / "trace.json"]
+        command = ["belay", "run", *options, ADD.with_name("reverse.asc")]
+        summary = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        assert "global memory: 65536 bytes read, 65536 written" in summary
+
+
 def test_each_rank_writes_a_trace_of_its_own(tmp_path):
     subprocess.run(["belay", "run", "-n", "2", "--trace", tmp_path / "job.json", ADD], check=True)
     assert sorted(file.name for file in tmp_path.iterdir()) == ["job.rank0.json", "job.rank1.json"]

@@ -36,7 +36,8 @@ void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte*
   core_ = &core;
   sites_ = sites;
   frame_ = frame;
-  synchronises_by_hand_ = synchronises_by_hand;
+  synchronises_by_hand_ = synchronises_by_hand && checks_;
+  finds_races_ = !synchronises_by_hand && checks_;
   remembered_ = 0;
   active_.clear();
   if (states_.size() < sites.size()) states_.resize(sites.size());
@@ -82,8 +83,8 @@ void AccessChecker::find_limits(uint64_t index, std::byte* base) {
   const bool is_array = site.array_bytes != 0 && site.array_bytes != Site::kDynamicArray;
   state.bounds = is_array ? Extent{base, base + site.array_bytes} : memory.extent;
   const Extent reach = !is_array && state.history.access == Access::Read ? memory.readable : state.bounds;
-  if (!reach.begin && reinterpret_cast<uintptr_t>(base) >= kLowestAddress) {
-    // The thread's own memory, or the host's, whose bounds nobody knows.
+  if (!checks_ || (!reach.begin && reinterpret_cast<uintptr_t>(base) >= kLowestAddress)) {
+    // Nobody knows the bounds of the thread's own memory, or of the host's.
     state.limits = {kLowestAddress, kAddressMask - kLowestAddress};
   } else {
     const bool fits = !memory.is_freed && reach.size() >= site.bytes;
@@ -155,8 +156,9 @@ inline bool AccessChecker::note(SiteState& state, Progression progression) {
   if (!memory.readable.contains(touched)) [[unlikely]]
     return !memory.extent.begin && !memory_at(state, touched.end - 1).extent.begin;
   if (memory.space == Space::UB && !state.tensor.contains(touched)) report_overrun(state, progression);
-  if (!state.summary.is_full()) state.summary.add(progression, touched, history.bytes, memory.space);
-  if (synchronises_by_hand_) return true;
+  if (!state.summary.is_full())
+    state.summary.add(progression, touched, history.bytes, {memory.extent.begin, memory.space});
+  if (!finds_races_) return true;
   if (!history.hull.begin) active_.push_back(&history);
   // One thread that keeps to one place counts once.
   history.add(progression.step == 0 ? Progression{progression.first, 0, 1, turn_} : progression, touched);
@@ -173,11 +175,8 @@ bool AccessChecker::note_scattered(SiteState& state, std::span<const uint64_t> e
   const bool may_overrun =
       memory.space == Space::UB && !state.has_several_bases && !state.tensor.contains(touched);
   if (has_refusal || may_overrun || !memory.readable.contains(touched)) return false;
-  for (size_t index = 0; index < entries.size() && !state.summary.is_full(); ++index) {
-    const Progression one{entries[index], 0, 1, turn_};
-    if (one.first != 0) state.summary.add(one, one.hull(history.bytes), history.bytes, memory.space);
-  }
-  if (synchronises_by_hand_) return true;
+  state.summary.add(entries, history.bytes, {memory.extent.begin, memory.space});
+  if (!finds_races_) return true;
   if (!history.hull.begin) active_.push_back(&history);
   history.add(entries, turn_, touched);
   remembered_ += entries.size();
@@ -245,7 +244,7 @@ void AccessChecker::on_finish() {
     const Access access = state.history.writes() ? Access::Write : state.history.access;
     state.summary.announce(call, access, Space::UB);
     // Programs take a look at a value to see whether an atomic update is worth making.
-    const bool is_look = access == Access::Read && is_updated_atomically(state.memory.extent);
+    const bool is_look = checks_ && access == Access::Read && is_updated_atomically(state.memory.extent);
     if (!synchronises_by_hand_ && !is_look) state.summary.announce(call, access, Space::Global);
   }
 }

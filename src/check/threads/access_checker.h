@@ -9,6 +9,9 @@ namespace belay::simt {
 // Gives checked steps their limits, and reads the logs that they leave.
 class AccessChecker final : public ThreadObserver {
  public:
+  // Without `checks` it only tells the core's observers what the threads touch.
+  explicit AccessChecker(bool checks = true) : checks_(checks) {}
+
   void on_start(Core& core, std::span<const Site> sites, std::byte* frame,
                 bool synchronises_by_hand) override;
   bool watch_row(uint32_t first_rank, uint32_t count, FunctionRef<void()> step) override;
@@ -59,12 +62,14 @@ class AccessChecker final : public ThreadObserver {
   bool is_updated_atomically(Extent bytes);
   std::span<SiteState> states() { return std::span(states_).first(sites_.size()); }
 
+  const bool checks_;
   Core* core_ = nullptr;
   std::span<const Site> sites_;
   std::byte* frame_ = nullptr;
   uint32_t first_rank_ = 0, thread_count_ = 0;  // Of the call to a step that is being made.
   bool goes_one_by_one_ = false;
   bool synchronises_by_hand_ = false;
+  bool finds_races_ = false;
   uint32_t turn_ = 0;
   uint32_t remembered_ = 0;        // Progressions and scattered entries in all histories.
   std::vector<SiteState> states_;  // Never shrinks, so that their lists keep their room.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "check/threads/site_history.h"
 
 namespace belay::simt {
@@ -9,10 +11,23 @@ namespace belay::simt {
 // kept.
 class SiteSummary {
  public:
-  void clear() { pieces_.clear(); }
-  bool is_full() const { return pieces_.size() == kMostPieces; }
+  // UB, or one allocation.
+  struct Memory {
+    std::byte* begin;
+    Space space;
 
-  void add(const Progression& progression, Extent touched, uint64_t bytes, Space space);
+    bool operator==(const Memory&) const = default;
+  };
+
+  void clear() {
+    pieces_.clear();
+    scattered_count_ = 0;
+  }
+  bool is_full() const { return pieces_.size() + scattered_count_ == kMostPieces; }
+
+  void add(const Progression& progression, Extent touched, uint64_t bytes, Memory memory);
+  // Entries that follow no rule, among them empty ones.
+  void add(std::span<const uint64_t> entries, uint64_t bytes, Memory memory);
   // Shows the accesses in `space` to the observers, as instructions of the vector pipe.
   void announce(const Call& call, Access access, Space space) const;
 
@@ -20,7 +35,7 @@ class SiteSummary {
   struct Piece {
     std::byte* begin;
     uint64_t run, stride, count;
-    Space space;
+    Memory memory;
   };
 
   static constexpr size_t kMostPieces = 16;
@@ -28,6 +43,10 @@ class SiteSummary {
   static bool absorb(Piece& last, const Piece& next);
 
   std::vector<Piece> pieces_;
+  // Single accesses to one memory, which observers take sooner all at once.
+  Piece scattered_{};
+  size_t scattered_count_ = 0;
+  std::array<int64_t, kMostPieces> offsets_;
 };
 
 }  // namespace belay::simt

@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "check/threads/log_span.h"
 #include "device/core.h"
 #include "device/global_memory.h"
 
@@ -61,23 +62,26 @@ bool ThreadRaces::choose_suspects(std::span<SiteHistory* const> sites) {
 // that sooner than the table, which also knows who touched it.
 bool ThreadRaces::never_repeats(const SiteHistory& site) {
   constexpr uint64_t kMostElements = 1 << 24;
+  // Wiping this many marks at once takes as long as finding one.
+  constexpr uint64_t kElementsWipedPerEntry = 1024;
   const int shift = std::countr_zero(site.bytes);
   const uint64_t elements = site.hull.size() >> shift, begin = reinterpret_cast<uintptr_t>(site.hull.begin);
   if (!std::has_single_bit(site.bytes) || elements > kMostElements) return false;
   if (marks_.size() <= elements / 64) marks_.resize(elements / 64 + 1);
-  uint64_t* const marks = marks_.data();
-  const auto element_of = [=](uint64_t entry) {
-    return std::min(((entry & kAddressMask) - begin) >> shift, elements);
-  };
-  uint64_t repeats = 0, offsets = 0;
-  site.for_each_entry([&](uint64_t entry, uint32_t) {
-    const uint64_t element = element_of(entry), bit = uint64_t{1} << element % 64;
-    offsets |= entry - begin;
-    repeats |= marks[element / 64] & bit;
-    marks[element / 64] |= bit;
-  });
-  site.for_each_entry([&](uint64_t entry, uint32_t) { marks[element_of(entry) / 64] = 0; });
-  return repeats == 0 && offsets % site.bytes == 0;
+  const Marks marks{begin, shift, marks_.data()};
+  entries_.clear();
+  for (const Progression& progression : site.progressions) {
+    for (uint32_t index = 0; index < progression.count; ++index) entries_.push_back(progression[index]);
+  }
+  const bool is_once = mark_once(site.scattered.data(), site.scattered.size(), marks) &&
+                       mark_once(entries_.data(), entries_.size(), marks);
+  if (elements / kElementsWipedPerEntry < site.scattered.size() + entries_.size()) {
+    std::fill_n(marks.words, elements / 64 + 1, 0);
+  } else {
+    site.for_each_entry(
+        [=](uint64_t entry, uint32_t) { marks.words[((entry & kAddressMask) - begin) >> shift >> 6] = 0; });
+  }
+  return is_once;
 }
 
 // A unit is the largest piece of memory that no access splits.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <map>
 
+#include "belay/support/arithmetic.h"
 #include "device/fault.h"
 
 namespace belay::reg {
@@ -13,6 +14,19 @@ void SiteAccesses::find_tensor(uint32_t offset) {
   tensor_ = {static_cast<uint32_t>(tensor.begin - ub.begin), static_cast<uint32_t>(tensor.end - ub.begin)};
 }
 
+void SiteAccesses::note_rounds(uint32_t offset, uint32_t bytes, int32_t step, uint32_t count) {
+  const auto note = [this](uint32_t at, uint32_t length) {
+    access_ == Access::Read ? note_load(at, length) : note_store(at, length);
+  };
+  note(offset, bytes);
+  if (step == 0) return;
+  // Rounds that leave no gaps in one tensor count as one long access.
+  const uint32_t rest = (count - 1) * bytes;
+  if (step == static_cast<int32_t>(bytes) && tensor_.holds(offset) && offset + bytes + rest <= tensor_.end)
+    return note(access_ == Access::Read ? offset + rest : offset + bytes, rest);
+  while (--count > 0) note(offset += step, bytes);
+}
+
 // A warning, because nothing says that a pointer was meant to stay inside the tensor that it came from.
 void SiteAccesses::report_overrun(uint32_t offset, uint32_t bytes) const {
   report(call_, Rule::OutOfBounds, Severity::Warning,
@@ -20,8 +34,27 @@ void SiteAccesses::report_overrun(uint32_t offset, uint32_t bytes) const {
          tensor_.end);
 }
 
+void SiteAccesses::announce(uint32_t offset, const Footprint& shape) const {
+  Operand touched = operand(access_ == Access::Read ? "srcAddr" : "dstAddr", access_,
+                            local_region(call_, Space::UB, uint64_t{offset}), shape);
+  call_.core->observe({call_, Pipe::V, 0, &touched, 1});
+}
+
 void SiteAccesses::announce_and_forget() {
+  if (has_marks_) {
+    announce_marks();
+  } else if (run_.begin != run_.end) {
+    const uint32_t begin = run_.begin / kBlockBytes * kBlockBytes;
+    announce(begin, Footprint::dense(ceil_div(run_.end - begin, kBlockBytes) * kBlockBytes));
+  }
+  is_pending_ = false;
+  last_load_ = kNoLoad;
+  run_ = tensor_ = {};
+}
+
+void SiteAccesses::announce_marks() {
   mark_run();
+  has_marks_ = false;
   // A footprint's runs all have one length.
   std::map<uint32_t, std::vector<int64_t>> starts_by_length;
   int64_t start = -1;
@@ -35,18 +68,10 @@ void SiteAccesses::announce_and_forget() {
     }
     previous_bit = word >> 63;
   }
-  const Region ub = local_region(call_, Space::UB, uint64_t{0});
-  const char* role = access_ == Access::Read ? "srcAddr" : "dstAddr";
   for (const auto& [length, starts] : starts_by_length) {
-    Operand touched =
-        starts.size() == 1
-            ? operand(role, access_, ub.offset_by(starts[0]), Footprint::dense(length))
-            : operand(role, access_, ub, Footprint::indexed(length, starts.data(), starts.size()));
-    call_.core->observe({call_, Pipe::V, 0, &touched, 1});
+    starts.size() == 1 ? announce(starts[0], Footprint::dense(length))
+                       : announce(0, Footprint::indexed(length, starts.data(), starts.size()));
   }
-  is_pending_ = false;
-  last_load_ = kNoLoad;
-  run_ = tensor_ = {};
 }
 
 SiteAccesses& AccessLog::open(const char* api, const void* site, Access access) {

@@ -31,10 +31,14 @@ class SiteAccesses {
     extend_run(offset, bytes);
   }
 
+  // Loads or stores in `count` rounds of a loop.
+  void note_rounds(uint32_t offset, uint32_t bytes, int32_t step, uint32_t count);
+
   // One element of a gather from `base`. Those outside that tensor are taken for a tail's unused lanes.
   void note_gathered(uint32_t base, uint32_t offset) {
     if (!tensor_.holds(base)) [[unlikely]]
       find_tensor(base);
+    has_marks_ = true;
     if (tensor_.holds(offset)) blocks_[offset / kBlockBytes / 64] |= uint64_t{1} << offset / kBlockBytes % 64;
   }
 
@@ -62,6 +66,7 @@ class SiteAccesses {
 
   void mark_run() {
     if (run_.begin == run_.end) return;
+    has_marks_ = true;
     const uint32_t first = run_.begin / kBlockBytes, last = (run_.end - 1) / kBlockBytes;
     uint64_t ones = ~uint64_t{0} << first % 64;
     for (uint32_t word = first / 64; word < last / 64; ++word)
@@ -71,12 +76,15 @@ class SiteAccesses {
 
   [[gnu::noinline]] void find_tensor(uint32_t offset);
   [[gnu::noinline]] void report_overrun(uint32_t offset, uint32_t bytes) const;
+  void announce(uint32_t offset, const Footprint& shape) const;
   void announce_and_forget();
+  void announce_marks();
 
   Call call_{nullptr, nullptr, nullptr};
   const void* key_ = nullptr;
   Access access_ = Access::Read;
   bool is_pending_ = false;
+  bool has_marks_ = false;  // In `blocks_`.
   uint32_t last_load_ = kNoLoad;
   Range run_;     // The latest accesses, while each starts where the last ended. Not yet in `blocks_`.
   Range tensor_;  // Whose address the kernel took; all of UB if there is none.

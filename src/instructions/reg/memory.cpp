@@ -5,6 +5,7 @@
 
 #include "device/fault.h"
 #include "instructions/reg/access_log.h"
+#include "instructions/reg/rounds.h"
 
 namespace belay::reg {
 namespace {
@@ -33,9 +34,7 @@ class Accesses : public VectorUnit {
     return static_cast<int64_t>(at);
   }
 
-  void* load(const Call& call, int64_t offset, uint32_t bytes, uint32_t alignment) {
-    if (!is_aligned(call, offset, alignment)) [[unlikely]]
-      return poisoned_stand_in();
+  void* load(const Call& call, int64_t offset, uint32_t bytes) {
     if (!is_inside(offset, bytes)) [[unlikely]]
       return load_at_edge(call, offset, bytes);
     std::byte* const from = reach(offset, bytes, Access::Read);
@@ -50,6 +49,19 @@ class Accesses : public VectorUnit {
     std::byte* const to = reach(offset, bytes, Access::Write);
     if (is_observed_) log_.at(call.api, call.site, Access::Write).note_store(offset, bytes);
     return to;
+  }
+
+  // Null if there is anything to report.
+  std::byte* locate_rounds(const Call& call, int64_t first, Transfer transfer, int64_t step, uint64_t count) {
+    if (count > UINT32_MAX || step != static_cast<int32_t>(step) ||
+        ((first | step) & (transfer.alignment - 1)) != 0 || !is_inside(first, transfer.bytes))
+      return nullptr;
+    const int64_t last = first + step * static_cast<int64_t>(count - 1), lowest = std::min(first, last);
+    if (!is_inside(last, transfer.bytes)) return nullptr;
+    const Window window = window_for(lowest, std::abs(last - first) + transfer.bytes, transfer.access);
+    if (is_observed_)
+      log_.at(call.api, call.site, transfer.access).note_rounds(first, transfer.bytes, step, count);
+    return ub_.begin + first + window.shift;
   }
 
   bool store(const Call& call, int64_t offset, const std::byte* from, uint32_t bytes) {
@@ -134,18 +146,17 @@ class Accesses : public VectorUnit {
   std::byte* reach(int64_t offset, uint32_t bytes, Access access) {
     const auto address = reinterpret_cast<intptr_t>(ub_.begin + offset);
     const Window* window = &windows_.near(address);
-    if (!window->admits(address, bytes, access)) window = &open_window(address, bytes, access);
+    if (!window->admits(address, bytes, access)) window = &windows_.open(window_for(offset, bytes, access));
     return ub_.begin + offset + window->shift;
   }
 
-  [[gnu::noinline]] const Window& open_window(intptr_t address, uint32_t bytes, Access access) {
-    const auto [local, source] =
-        core_.deferred_copies().whereabouts(reinterpret_cast<std::byte*>(address), ub_);
+  [[gnu::noinline]] Window window_for(int64_t offset, uint32_t bytes, Access access) {
+    const auto [local, source] = core_.deferred_copies().whereabouts(ub_.begin + offset, ub_);
     const auto begin = reinterpret_cast<intptr_t>(local.begin), end = reinterpret_cast<intptr_t>(local.end);
     const Window window{begin, end, source == local.begin ? end : 0, source - local.begin};
-    if (window.admits(address, bytes, access)) return windows_.open(window);
+    if (window.admits(reinterpret_cast<intptr_t>(ub_.begin + offset), bytes, access)) return window;
     stage_tiles();
-    return open_window(address, bytes, access);
+    return window_for(offset, bytes, access);
   }
 
   // Such writes lie outside any tensor whose address was taken, so the core would not know to clean up.
@@ -174,7 +185,7 @@ class Accesses : public VectorUnit {
     std::byte* copy = poisoned_stand_in();
     if (is_inside(offset, 1)) {
       const uint32_t inside = ub_.size() - offset;
-      std::memcpy(copy, load(call, offset, inside, 1), inside);
+      std::memcpy(copy, load(call, offset, inside), inside);
     } else if (static_cast<uint64_t>(offset) + bytes - ub_.size() > kReservedBytes) {
       report_outside(call, "reads", offset, bytes);
     }
@@ -234,21 +245,23 @@ void with_lane_bytes(uint32_t bytes, const Use& use) {
 
 VectorUnit& vector_unit() { return Call("Reg").core->state<Accesses>(); }
 
-[[gnu::flatten]] void* locate_load(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
-                                   uint32_t alignment) {
+[[gnu::flatten]] void* locate_in_library(const char* api, const void* site, VectorUnit& unit,
+                                         const volatile void* pointer, Transfer transfer) {
   Accesses& accesses = Accesses::of(unit);
-  return accesses.load(accesses.call(api, __builtin_return_address(0)), accesses.offset_of(address), bytes,
-                       alignment);
+  const Call call = accesses.call(api, site ? site : __builtin_return_address(0));
+  const int64_t offset = accesses.offset_of(reinterpret_cast<uintptr_t>(pointer));
+  if (!accesses.is_aligned(call, offset, transfer.alignment)) return accesses.poisoned_stand_in();
+  if (transfer.access == Access::Read) return accesses.load(call, offset, transfer.bytes);
+  std::byte* const place = accesses.place(call, offset, transfer.bytes);
+  return place ? place : accesses.poisoned_stand_in();
 }
 
-[[gnu::flatten]] void* locate_store(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
-                                    uint32_t alignment) {
-  Accesses& accesses = Accesses::of(unit);
+[[gnu::flatten]] Rounds belay_locate_rounds(const char* api, const volatile void* pointer, Transfer transfer,
+                                            int64_t step, uint64_t count) {
+  Accesses& accesses = Accesses::of(vector_unit());
   const Call call = accesses.call(api, __builtin_return_address(0));
-  const int64_t offset = accesses.offset_of(address);
-  std::byte* const place =
-      accesses.is_aligned(call, offset, alignment) ? accesses.place(call, offset, bytes) : nullptr;
-  return place ? place : accesses.poisoned_stand_in();
+  const int64_t offset = accesses.offset_of(reinterpret_cast<uintptr_t>(pointer));
+  return {accesses.locate_rounds(call, offset, transfer, step, count), call.site};
 }
 
 void store_lanes(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes, uint32_t alignment,

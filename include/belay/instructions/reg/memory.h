@@ -1,7 +1,8 @@
 #pragma once
 
 // Loads and stores between registers and UB. A whole, aligned access within an open window is made
-// at once. Any other asks the library, which checks it; so do all while the core is observed.
+// at once. Any other asks the library, which checks it; so do all while the core is observed. A regular loop
+// asks once for all its rounds, as src/passes/register_loops.cpp describes.
 
 #include "belay/instructions/control_register.h"
 #include "belay/instructions/reg/registers.h"
@@ -29,11 +30,10 @@ BELAY_API intptr_t address_of(const volatile void* pointer) {
   return address;
 }
 
-// Where `bytes` are to be read or written: a stand-in, if the access must not be made.
-BELAY_DISTINCT_CALL void* locate_load(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
-                                      uint32_t alignment);
-BELAY_DISTINCT_CALL void* locate_store(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
-                                       uint32_t alignment);
+// Where the bytes are to be read or written: a stand-in, if the access must not be made. A null `site` stands
+// for the caller's.
+BELAY_DISTINCT_CALL void* locate_in_library(const char* api, const void* site, VectorUnit& unit,
+                                            const volatile void* pointer, Transfer transfer);
 // `on` has a bit for each lane, or is null for all of them.
 BELAY_DISTINCT_CALL void store_lanes(const char* api, VectorUnit& unit, intptr_t address, uint32_t bytes,
                                      uint32_t alignment, const void* lanes, uint32_t lane_bytes,
@@ -53,29 +53,32 @@ void scatter_lanes(const Call& call, VectorUnit& unit, const void* in, const Sca
 
 void report_unflushed_store(const Call& call);
 
-template <Access access>
-BELAY_API void* locate(const char* api, const volatile void* pointer, uint32_t bytes, uint32_t alignment) {
-  VectorUnit& unit = vector_unit();
+// The same, sooner. The plugin inlines this once it has dealt with loops.
+extern "C" BELAY_DISTINCT_CALL inline void* belay_locate(const char* api, const void* site, VectorUnit& unit,
+                                                         const volatile void* pointer, Transfer transfer) {
   const intptr_t address = address_of(pointer);
   const Window& window = unit.windows.near(address);
-  if (__builtin_expect(window.admits(address, bytes, access) && address % alignment == 0, 1))
-    return reinterpret_cast<void*>(access == Access::Read ? address + window.shift : address);
-  return (access == Access::Read ? locate_load : locate_store)(api, unit, address, bytes, alignment);
+  if (__builtin_expect(
+          window.admits(address, transfer.bytes, transfer.access) && address % transfer.alignment == 0, 1))
+    return reinterpret_cast<void*>(transfer.access == Access::Read ? address + window.shift : address);
+  [[clang::musttail]] return locate_in_library(api, site, unit, reinterpret_cast<void*>(address), transfer);
 }
 
+// The pointer may be the card's address 0.
 template <class T>
-BELAY_API T* offset_by(T* pointer, int64_t bytes) {
-  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(pointer) + bytes);
+__attribute__((no_sanitize("pointer-overflow"))) BELAY_API T* offset_by(T* pointer, int64_t bytes) {
+  return (T*)(reinterpret_cast<const volatile char*>(pointer) + bytes);
 }
 
 // An aligned access starts on a block, or on its own size if that is less.
-constexpr uint32_t natural_alignment(uint32_t bytes) { return bytes < kBlockBytes ? bytes : kBlockBytes; }
+constexpr uint8_t natural_alignment(uint32_t bytes) { return bytes < kBlockBytes ? bytes : kBlockBytes; }
 
 template <class T, int N>
 BELAY_API Vec<T, N> load(const char* api, const volatile void* address,
-                         uint32_t alignment = natural_alignment(sizeof(T) * N)) {
+                         uint8_t alignment = natural_alignment(sizeof(T) * N)) {
   constexpr int kBytes = sizeof(T) * N, kLineBytes = 64, kFetchDistance = 4096;
-  const void* const from = locate<Access::Read>(api, address, kBytes, alignment);
+  const void* const from =
+      belay_locate(api, nullptr, vector_unit(), address, {kBytes, alignment, Access::Read});
   // The tile may be in global memory, where the next one usually follows.
 #pragma unroll
   for (int line = 0; line + kLineBytes <= kBytes; line += kLineBytes)
@@ -87,8 +90,8 @@ BELAY_API Vec<T, N> load(const char* api, const volatile void* address,
 
 template <class T, int N>
 BELAY_API void store(const char* api, volatile void* address, Vec<T, N> v) {
-  constexpr uint32_t kBytes = sizeof(T) * N;
-  __builtin_memcpy(locate<Access::Write>(api, address, kBytes, natural_alignment(kBytes)), &v, kBytes);
+  constexpr Transfer kWhole{sizeof(T) * N, natural_alignment(sizeof(T) * N), Access::Write};
+  __builtin_memcpy(belay_locate(api, nullptr, vector_unit(), address, kWhole), &v, kWhole.bytes);
 }
 
 template <class T, int N>

@@ -7,6 +7,13 @@
 
 namespace belay::reg {
 
+// The shape of a load or store of whole registers.
+struct Transfer {
+  uint16_t bytes;
+  uint8_t alignment;
+  Access access;
+};
+
 // Addresses in UB that can be used without asking the library. All zero if it is closed.
 struct Window {
   intptr_t begin, load_end, store_end;
