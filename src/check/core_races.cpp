@@ -1,6 +1,7 @@
 #include "check/core_races.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 namespace belay {
 namespace {
@@ -54,12 +55,13 @@ struct Claim {
 };
 
 // Visits each group of claims that overlap, directly or through each other.
-void for_each_cluster(std::span<Claim> claims, FunctionRef<void(std::span<const Claim>)> visit) {
+template <class Visit>
+void for_each_cluster(std::span<Claim> claims, const Visit& visit) {
   std::ranges::sort(claims, {}, [](const Claim& claim) { return claim.bytes.begin; });
   for (auto first = claims.begin(), next = first; first != claims.end(); first = next) {
     std::byte* end = next++->bytes.end;
     for (; next != claims.end() && next->bytes.begin < end; ++next) end = std::max(end, next->bytes.end);
-    visit({first, next});
+    visit(std::span<const Claim>(first, next));
   }
 }
 
@@ -71,16 +73,35 @@ bool is_contested(std::span<const Claim> cluster) {
                              [](const Claim& claim) { return claim.series->effect != Effect::Read; });
 }
 
+// Whether the ranges surely share no word, as the samples of a scatter seldom do. That is sooner told than
+// sorted.
+bool are_short_and_apart(std::span<const Claim> ranges) {
+  constexpr uintptr_t kWordBytes = 4, kShortBytes = 16;
+  if (std::ranges::any_of(ranges, [](const Claim& claim) { return claim.bytes.size() > kShortBytes; }))
+    return false;
+  thread_local boost::unordered_flat_set<uintptr_t> words;
+  words.clear();
+  for (const Claim& claim : ranges) {
+    const auto begin = reinterpret_cast<uintptr_t>(claim.bytes.begin), end = begin + claim.bytes.size();
+    for (uintptr_t word = begin / kWordBytes; word * kWordBytes < end; ++word) {
+      if (!words.insert(word).second) return false;
+    }
+  }
+  return true;
+}
+
 // Never wrongly false. The hulls of cores that take tiles in turn overlap, so a few ranges are compared too.
 bool may_race(std::span<const Claim> cluster) {
   constexpr uint64_t kMostRanges = 4096;
   if (!is_contested(cluster)) return false;
-  std::vector<Claim> ranges;
+  thread_local std::vector<Claim> ranges;
+  ranges.clear();
   for (const auto& [hull, core, series] : cluster) {
     if (ranges.size() + series->ranges.count() > kMostRanges) return true;
     series->ranges.for_each(
         [&](Extent range) { ranges.push_back({reach_of(*series, range), core, series}); });
   }
+  if (are_short_and_apart(ranges)) return false;
   bool found = false;
   for_each_cluster(ranges, [&](std::span<const Claim> part) { found = found || is_contested(part); });
   return found;

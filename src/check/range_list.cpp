@@ -1,6 +1,7 @@
 #include "check/range_list.h"
 
 #include <algorithm>
+#include <span>
 
 namespace belay {
 namespace {
@@ -40,6 +41,14 @@ void RangeList::add_scattered(const Touch& touch) {
   if (shape.loop_count == 1 && !shape.is_masked() && loop.stride > 0 &&
       shape.length == shape.run * loop.count) {
     return add(Rows{touch.hull.begin, shape.run, static_cast<uint64_t>(loop.stride), loop.count});
+  }
+  if (const uint64_t count = shape.length / shape.run; shape.offsets && !shape.is_masked() &&
+                                                       shape.length % shape.run == 0 && rows_.empty() &&
+                                                       count < kMostRows) {
+    rows_.reserve(count);
+    for (const int64_t offset : std::span(shape.offsets, count))
+      rows_.push_back({touch.operand->data() + offset, shape.run, 0, 1});
+    return;
   }
   touch.for_each_range([&](Extent range, uint64_t) { add(range); });
 }

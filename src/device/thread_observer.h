@@ -1,18 +1,17 @@
 #pragma once
 
 // How a block of SIMT threads is watched. Its code is cut into steps, which are loops over threads, and the
-// compiler's plugin gives each a checked copy that tells the observer of its accesses.
+// compiler's plugin gives each an outline of its regular accesses, and checked copies that log the others.
 
 #include <span>
 
 #include "belay/device/instruction.h"
-#include "belay/device/thread_block.h"
 #include "belay/support/function_ref.h"
+#include "device/thread_outline.h"
 
 namespace belay::simt {
 
 enum class SiteKind : uint64_t {
-  Row,     // Every thread makes the access, at equal distances. It is checked for all before the step starts.
   Once,    // A thread logs it at its rank, or logs 0 if it goes another way.
   InLoop,  // Threads append to the log, and call flush.
 };
@@ -26,6 +25,7 @@ struct Site {
   uint64_t array_bytes;  // The size of the `__ubuf__` array that it indexes, or 0.
   uint64_t kind;         // A SiteKind.
   uint64_t log;          // The offset in the block's frame of kMostThreads entries.
+  uint64_t is_regular;   // The step's outline covers it.
 };
 
 // An entry of a log is an address, with the thread's rank above it.
@@ -38,18 +38,20 @@ struct Limits {
   uint64_t begin, span;
 };
 
-constexpr uint64_t kOneByOne = uint64_t{1} << 63;
+// Fills in the sample's terms for one thread.
+using Probe = FunctionRef<void(Dim3 thread, Sample& sample)>;
 
 class ThreadObserver {
  public:
   // Code that synchronises by hand, with fences, locks or flags, hides what is ordered.
   virtual void on_start(Core& core, std::span<const Site> sites, std::byte* frame,
                         bool synchronises_by_hand) = 0;
-  // Calls `step`, which is for `count` threads of one row. False if it returned without running them, and
-  // must be called for one at a time.
-  virtual bool watch_row(uint32_t first_rank, uint32_t count, FunctionRef<void()> step) = 0;
-  // The threads with ranks in [first, end) have been through the step that has these sites.
-  virtual void on_step_end(std::span<const Site> sites, uint32_t first, uint32_t end) = 0;
+  // Takes note of the regular accesses that the threads are about to make. Returns false, having done
+  // nothing, unless it can tell them all and they are in bounds.
+  virtual bool admit(const Outline& outline, const Box& threads, Probe probe) = 0;
+  // The threads have logged their accesses at these sites, but for the regular ones if those were admitted.
+  virtual void read_logs(std::span<const Site> sites, const Box& threads, bool were_admitted) = 0;
+  virtual void on_step_end() = 0;
   virtual void on_barrier() = 0;
   virtual void on_finish() = 0;
 
@@ -63,11 +65,6 @@ class ThreadObserver {
 // What checked steps call. `base` is the pointer from which the site's address is computed.
 extern "C" {
 Limits belay_simt_limits(ThreadObserver& observer, uint64_t site, std::byte* base);
-// Takes the addresses of the call's first, second and last threads. Returns what to add to each address,
-// which leads an access that must not be made into its log, or else kOneByOne: the step must then return at
-// once.
-uint64_t belay_simt_check_row(ThreadObserver& observer, uint64_t site, std::byte* base, std::byte* first,
-                              std::byte* second, std::byte* last);
 void belay_simt_flush(ThreadObserver& observer, uint64_t site, uint64_t entries);
 void belay_simt_place(ThreadObserver& observer, uint64_t site);
 }

@@ -95,16 +95,21 @@ void mark_accesses(Thread& thread) {
   }
 }
 
-std::vector<MarkedAccess> marks_of(const Instruction& instruction) {
-  std::vector<MarkedAccess> marks;
-  const MDNode* const fields = instruction.getMetadata(kMark);
-  for (unsigned first = 0; fields && first < fields->getNumOperands(); first += kMarkFields) {
-    const auto field = [&](unsigned index) {
-      return mdconst::extract<ConstantInt>(fields->getOperand(first + index))->getZExtValue();
-    };
-    marks.push_back({static_cast<unsigned>(field(0)), {field(1), field(2), field(3)}});
+StepAnalysis::StepAnalysis(Function& step)
+    : dominators(step), threads(loops.empty() ? nullptr : *loops.begin()) {
+  for (Instruction& one : instructions(step)) {
+    const MDNode* const fields = one.getMetadata(kMark);
+    if (!fields || !threads || !threads->contains(&one)) continue;
+    const auto kind = loops.getLoopDepth(one.getParent()) > 1 ? simt::SiteKind::InLoop : simt::SiteKind::Once;
+    for (unsigned first = 0; first < fields->getNumOperands(); first += kMarkFields) {
+      const auto field = [&](unsigned index) {
+        return mdconst::extract<ConstantInt>(fields->getOperand(first + index))->getZExtValue();
+      };
+      accesses.push_back({&one,
+                          static_cast<unsigned>(field(0)),
+                          {field(1), field(2), field(3), static_cast<uint64_t>(kind)}});
+    }
   }
-  return marks;
 }
 
 }  // namespace belay::passes

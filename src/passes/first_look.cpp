@@ -27,10 +27,10 @@ void share_first_look(Function& step) {
   const DominatorTree dominators(step);
   for (const LoopInfo loops(dominators); const Loop* threads : loops) {
     auto* const look = dyn_cast_or_null<LoadInst>(first_access(*threads));
-    AffineValues values(*threads);
+    AffineValues values(*threads, loops);
     if (!look || !look->isVolatile() || !values.is_uniform(look->getPointerOperand())) continue;
     IRBuilder<> builder(threads->getLoopPreheader()->getTerminator());
-    look->setOperand(0, values.evaluate(look->getPointerOperand(), step.getArg(kFirstX), builder));
+    look->setOperand(0, values.evaluate(look->getPointerOperand(), builder));
     look->moveBefore(builder.GetInsertPoint());
   }
 }

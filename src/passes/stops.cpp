@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "belay/instructions/simt/batched_functions.h"
+#include "passes/counter.h"
 #include "passes/variance.h"
 
 namespace belay::passes {
@@ -76,42 +77,27 @@ void keep_warps_in_step(Function& function) {
   }
 }
 
-// `for (i = start; ...; i += step)`, where threads differ in `start` alone.
-struct Counter {
-  PHINode* phi;
-  Instruction* next;
-  Value *start, *step;
-};
-
-std::vector<Counter> counters_of(const Loop& loop, const Variance& variance) {
-  std::vector<Counter> counters;
+// Those in whose start alone threads differ.
+std::vector<std::pair<PHINode*, Counter>> counters_of(const Loop& loop, const Variance& variance) {
+  std::vector<std::pair<PHINode*, Counter>> counters;
   for (PHINode& phi : loop.getHeader()->phis()) {
-    auto* next = dyn_cast<Instruction>(phi.getIncomingValueForBlock(loop.getLoopLatch()));
-    if (!next || next->getNumOperands() != 2 || !is_contained(next->operands(), &phi)) continue;
-    if (next->getOpcode() != Instruction::Add && !isa<GetElementPtrInst>(next)) continue;
-    Value* start = phi.getIncomingValueForBlock(loop.getLoopPreheader());
-    Value* step = next->getOperand(next->getOperand(0) == &phi);
-    if (loop.isLoopInvariant(step) && step->getType()->isIntegerTy() && !variance.varies(step) &&
-        variance.varies(start))
-      counters.push_back({&phi, next, start, step});
+    const auto counter = as_counter(phi, loop);
+    if (counter && !variance.varies(counter->step) && variance.varies(counter->start))
+      counters.emplace_back(&phi, *counter);
   }
   return counters;
 }
 
 // Rewrites the counter as its start plus a distance that all threads share.
-void count_from_zero(const Counter& counter, const Loop& loop) {
-  IRBuilder<> builder(counter.phi);
+void count_from_zero(PHINode& phi, const Counter& counter, const Loop& loop) {
+  IRBuilder<> builder(&phi);
   PHINode* distance = builder.CreatePHI(counter.step->getType(), 2);
   builder.SetInsertPoint(loop.getLoopLatch()->getTerminator());
   distance->addIncoming(Constant::getNullValue(distance->getType()), loop.getLoopPreheader());
   distance->addIncoming(builder.CreateAdd(distance, counter.step), loop.getLoopLatch());
-  Instruction* sum = counter.next->clone();
-  sum->dropPoisonGeneratingFlags();
-  sum->setOperand(0, counter.start);
-  sum->setOperand(1, distance);
-  sum->insertBefore(loop.getHeader()->getFirstInsertionPt());
-  counter.phi->replaceAllUsesWith(sum);
-  counter.phi->eraseFromParent();
+  builder.SetInsertPoint(loop.getHeader()->getFirstInsertionPt());
+  phi.replaceAllUsesWith(counter.advanced(counter.start, distance, builder));
+  phi.eraseFromParent();
 }
 
 bool works_before_stopping(const BasicBlock* block) {
@@ -129,14 +115,14 @@ bool works_before_stopping(const BasicBlock* block) {
 // threads do one round before any does the next, as on the card.
 void stop_at_each_round(const Loop& loop, const Thread& thread) {
   Variance variance(thread);
-  const std::vector<Counter> counters = counters_of(loop, variance);
-  const bool strides = any_of(counters, [&](const Counter& counter) {
+  const auto counters = counters_of(loop, variance);
+  const bool strides = any_of(make_second_range(counters), [&](const Counter& counter) {
     const auto* constant = dyn_cast<ConstantInt>(counter.step);
     return (counter.start == thread.x || variance.is_recomputed(counter.start)) &&
            (!constant || std::abs(constant->getSExtValue()) >= kShortestStride);
   });
   if (!strides) return;
-  for (const Counter& counter : counters) count_from_zero(counter, loop);
+  for (const auto& [phi, counter] : counters) count_from_zero(*phi, counter, loop);
   add_stop(*loop.getHeader()->getFirstInsertionPt(), Wait::None);
   SmallVector<BasicBlock*> exits;
   loop.getUniqueExitBlocks(exits);

@@ -23,7 +23,7 @@ using llvm::Instruction;
 using llvm::Loop;
 
 // The parameters of a simt::Step.
-enum Parameter { kFrame, kClosure, kObserver, kFirstX, kEndX, kY, kZ, kRow };
+enum Parameter { kFrame, kClosure, kContext, kFirstX, kEndX, kY, kZ, kRow };
 
 // One thread's work, with every call inlined, in a function that has the parameters of a step.
 struct Thread {
@@ -35,6 +35,9 @@ struct Thread {
 
 // Runs LLVM's passes, named as for `opt`.
 using Optimise = llvm::function_ref<void(llvm::Function&, llvm::StringRef passes)>;
+
+// All of the stages. Gives a simt::Program, or null for a thread that must run as it is written.
+llvm::Constant* compile_program(llvm::Function& source, uint64_t closure_bytes, Optimise optimise);
 
 // Gives nothing if the thread makes a call that cannot be inlined, and that may need to know the thread.
 std::optional<Thread> flatten(llvm::Function& source, uint64_t closure_bytes, Optimise optimise);
@@ -57,9 +60,21 @@ struct Steps {
 // Uses up the thread.
 Steps cut_into_steps(Thread& thread, const std::vector<llvm::CallInst*>& stops);
 
-// Makes the step's marked accesses check their bounds and log their addresses, and appends them to `sites`.
-// The logs start at `logs` in the frame. Returns where they end.
-uint64_t instrument(llvm::Function& step, uint64_t logs, std::vector<simt::Site>& sites);
+// A simt::Outline, before it is laid out.
+struct StepOutline {
+  std::vector<simt::RegularBlock> blocks;
+  std::vector<simt::RegularSite> sites;
+  std::vector<simt::Condition> conditions;
+  uint64_t term_count = 0, depth = 0;
+  bool spans_rows = true;
+};
+// Turns a copy of a step into its probe, and notes which of its sites are regular. They count from
+// `first_site`.
+StepOutline make_probe(llvm::Function& step, std::span<simt::Site> sites, uint64_t first_site);
+
+// Makes a copy of a step check the bounds of its accesses and log their addresses.
+enum class Checked { All, Irregular };
+void instrument(llvm::Function& step, std::span<const simt::Site> sites, uint64_t first_site, Checked which);
 
 // If the step starts with a volatile load of one address, makes that load once. A warp's lanes all see the
 // same value on the card, whatever other cores are writing.

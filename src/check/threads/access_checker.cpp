@@ -22,11 +22,14 @@ AccessChecker& checker_of(ThreadObserver& observer) { return static_cast<AccessC
 
 bool is_made(uint64_t entry) { return static_cast<int64_t>(entry) > 0; }
 
-Progression progression_at(const uint64_t* entries, uint32_t count, uint32_t turn) {
-  if (count == 1 || !is_made(entries[1])) return {entries[0], 0, 1, turn};
+// The entries from the first on that go up in equal steps.
+Lattice::Axis progression_at(const uint64_t* entries, uint32_t count) {
+  if (count == 1 || !is_made(entries[1])) return {0, 0, 1};
   const uint64_t step = entries[1] - entries[0];
   const bool goes_on = count > 2 && entries[2] - entries[1] == step;
-  return {entries[0], step, goes_on ? count_in_step(entries, step, count) : 2, turn};
+  return {address_in(entries[1]) - address_in(entries[0]),
+          static_cast<int32_t>(rank_in(entries[1]) - rank_in(entries[0])),
+          goes_on ? count_in_step(entries, step, count) : 2};
 }
 
 }  // namespace
@@ -92,35 +95,28 @@ void AccessChecker::find_limits(uint64_t index, std::byte* base) {
   }
 }
 
-bool AccessChecker::watch_row(uint32_t first_rank, uint32_t count, FunctionRef<void()> step) {
-  first_rank_ = first_rank;
-  thread_count_ = count;
-  step();
-  return !std::exchange(goes_one_by_one_, false);
+bool AccessChecker::admit(const Outline& outline, const Box& threads, Probe probe) {
+  const auto is_in_bounds = [&](const OutlineSolver::Accesses& accesses) {
+    const auto [begin, span] = limits(accesses.site, accesses.base);
+    const Extent starts = accesses.lattice.hull(0);
+    return reinterpret_cast<uint64_t>(starts.begin) - begin < span &&
+           reinterpret_cast<uint64_t>(starts.end) - begin < span;
+  };
+  if (!solver_.solve(outline, threads, probe, turn_) ||
+      !std::ranges::all_of(solver_.accesses(), is_in_bounds))
+    return false;
+  for (const auto& accesses : solver_.accesses()) note(states_[accesses.site], accesses.lattice);
+  return true;
 }
 
-uint64_t AccessChecker::check_row(uint64_t site, std::byte* base, std::byte* first, std::byte* second,
-                                  std::byte* last) {
-  const auto [begin, span] = limits(site, base);
-  const auto address = reinterpret_cast<uint64_t>(first),
-             stride = reinterpret_cast<uint64_t>(second) - address;
-  const uint64_t rank = uint64_t{first_rank_} << kRankShift, end = address + stride * (thread_count_ - 1);
-  if (address - begin < span && end - begin < span && end == reinterpret_cast<uint64_t>(last)) [[likely]] {
-    note(states_[site], {address | rank, stride + (uint64_t{1} << kRankShift), thread_count_, turn_});
-    return 0;
-  }
-  goes_one_by_one_ = thread_count_ > 1;
-  if (goes_one_by_one_) return kOneByOne;
-  report_refusal(site, (address & kAddressMask) | rank);
-  std::byte* const stand_in = frame_ + sites_[site].log;
-  std::fill_n(stand_in, sites_[site].bytes, kPoison);
-  return reinterpret_cast<uint64_t>(stand_in) - address;
-}
-
-void AccessChecker::on_step_end(std::span<const Site> sites, uint32_t first, uint32_t end) {
+void AccessChecker::read_logs(std::span<const Site> sites, const Box& threads, bool were_admitted) {
   for (const Site& site : sites) {
-    if (static_cast<SiteKind>(site.kind) == SiteKind::Once) read_log(&site - sites_.data(), first, end);
+    if (static_cast<SiteKind>(site.kind) == SiteKind::Once && !(were_admitted && site.is_regular))
+      read_log(&site - sites_.data(), threads.first_rank, threads.end_rank());
   }
+}
+
+void AccessChecker::on_step_end() {
   if (remembered_ > kMostRemembered) on_barrier();
   ++turn_;
 }
@@ -134,34 +130,37 @@ void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
       first += count_in_step(log + first, 0, end - first);
       continue;
     }
-    const Progression progression = progression_at(log + first, end - first, turn_);
+    const Lattice::Axis progression = progression_at(log + first, end - first);
     const uint32_t stretch = std::min(end - first, kStretchEntries);
     if (progression.count < std::min(kShortProgression, stretch) && first >= irregular_end) {
       irregular_end = first + stretch;
       if (note_scattered(state, {log + first, stretch})) first = irregular_end;
-    } else if (note(state, progression)) [[likely]] {
+      continue;
+    }
+    Lattice entries(log[first], turn_);
+    entries.repeat(progression);
+    if (note(state, entries)) [[likely]] {
       first += progression.count;
     } else {
-      note(state, {log[first++], 0, 1, turn_});
+      note(state, {log[first++], turn_});
     }
   }
   if (remembered_ > kMostRemembered) on_barrier();
 }
 
-// Returns false if the progression leaves the memory in which it starts.
-inline bool AccessChecker::note(SiteState& state, Progression progression) {
+// Returns false if the lattice leaves the memory in which it starts.
+inline bool AccessChecker::note(SiteState& state, const Lattice& lattice) {
   SiteHistory& history = state.history;
-  const Extent touched = progression.hull(history.bytes);
+  const Extent touched = lattice.hull(history.bytes);
   const Memory& memory = memory_at(state, touched.begin);
   if (!memory.readable.contains(touched)) [[unlikely]]
     return !memory.extent.begin && !memory_at(state, touched.end - 1).extent.begin;
-  if (memory.space == Space::UB && !state.tensor.contains(touched)) report_overrun(state, progression);
+  if (memory.space == Space::UB && !state.tensor.contains(touched)) report_overrun(state, lattice);
   if (!state.summary.is_full())
-    state.summary.add(progression, touched, history.bytes, {memory.extent.begin, memory.space});
+    state.summary.add(lattice, history.bytes, {memory.extent.begin, memory.space});
   if (!finds_races_) return true;
   if (!history.hull.begin) active_.push_back(&history);
-  // One thread that keeps to one place counts once.
-  history.add(progression.step == 0 ? Progression{progression.first, 0, 1, turn_} : progression, touched);
+  history.add(lattice, touched);
   ++remembered_;
   return true;
 }
@@ -209,18 +208,18 @@ void AccessChecker::report_refusal(uint64_t site, uint64_t entry) {
 }
 
 // A warning, because nothing says that a pointer was meant to stay inside the tensor that it came from.
-void AccessChecker::report_overrun(SiteState& state, const Progression& progression) {
+void AccessChecker::report_overrun(SiteState& state, const Lattice& lattice) {
   if (state.has_several_bases || state.has_reported) return;
-  for (uint32_t index = 0; index < progression.count; ++index) {
-    std::byte* const address = address_in(progression[index]);
+  lattice.for_each_start(0, [&](uint64_t entry) {
+    std::byte* const address = address_in(entry);
     const Extent bytes{address, address + state.history.bytes};
-    if (state.tensor.contains(bytes)) continue;
+    if (state.tensor.contains(bytes)) return true;
     report(*core_, {Rule::OutOfBounds, Severity::Warning, state.history.place,
-                    fmt::format("thread {} {} {}, outside the buffer at {}", rank_in(progression[index]),
+                    fmt::format("thread {} {} {}, outside the buffer at {}", rank_in(entry),
                                 state.history.verb(), describe_bytes(*core_, bytes, address),
                                 describe_bytes(*core_, state.tensor, address))});
-    break;
-  }
+    return false;
+  });
   state.tensor = core_->memory(Space::UB);
 }
 
@@ -251,11 +250,6 @@ void AccessChecker::on_finish() {
 
 Limits belay_simt_limits(ThreadObserver& observer, uint64_t site, std::byte* base) {
   return checker_of(observer).limits(site, base);
-}
-
-uint64_t belay_simt_check_row(ThreadObserver& observer, uint64_t site, std::byte* base, std::byte* first,
-                              std::byte* second, std::byte* last) {
-  return checker_of(observer).check_row(site, base, first, second, last);
 }
 
 void belay_simt_flush(ThreadObserver& observer, uint64_t site, uint64_t entries) {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "check/threads/outline_solver.h"
 #include "check/threads/site_summary.h"
 #include "check/threads/thread_races.h"
 #include "device/core.h"
 
 namespace belay::simt {
 
-// Gives checked steps their limits, and reads the logs that they leave.
+// Checks the regular accesses of steps beforehand. For the others it gives limits, and reads the logs.
 class AccessChecker final : public ThreadObserver {
  public:
   // Without `checks` it only tells the core's observers what the threads touch.
@@ -14,8 +15,9 @@ class AccessChecker final : public ThreadObserver {
 
   void on_start(Core& core, std::span<const Site> sites, std::byte* frame,
                 bool synchronises_by_hand) override;
-  bool watch_row(uint32_t first_rank, uint32_t count, FunctionRef<void()> step) override;
-  void on_step_end(std::span<const Site> sites, uint32_t first, uint32_t end) override;
+  bool admit(const Outline& outline, const Box& threads, Probe probe) override;
+  void read_logs(std::span<const Site> sites, const Box& threads, bool were_admitted) override;
+  void on_step_end() override;
   void on_barrier() override;
   void on_finish() override;
   const void* place_of(uint64_t site) const override { return states_[site].history.place; }
@@ -26,7 +28,6 @@ class AccessChecker final : public ThreadObserver {
       find_limits(site, base);
     return state.limits;
   }
-  uint64_t check_row(uint64_t site, std::byte* base, std::byte* first, std::byte* second, std::byte* last);
   void read_log(uint64_t site, uint32_t first, uint32_t end);
   void set_place(uint64_t site, const void* place) { states_[site].history.place = place; }
 
@@ -55,10 +56,10 @@ class AccessChecker final : public ThreadObserver {
   const Memory& memory_at(SiteState& state, std::byte* address) const;
   void find_limits(uint64_t site, std::byte* base);
   Extent tensor_at(const Site& site, std::byte* base) const;
-  bool note(SiteState& state, Progression progression);
+  bool note(SiteState& state, const Lattice& lattice);
   bool note_scattered(SiteState& state, std::span<const uint64_t> entries);
   void report_refusal(uint64_t site, uint64_t entry);
-  void report_overrun(SiteState& state, const Progression& progression);
+  void report_overrun(SiteState& state, const Lattice& lattice);
   bool is_updated_atomically(Extent bytes);
   std::span<SiteState> states() { return std::span(states_).first(sites_.size()); }
 
@@ -66,14 +67,13 @@ class AccessChecker final : public ThreadObserver {
   Core* core_ = nullptr;
   std::span<const Site> sites_;
   std::byte* frame_ = nullptr;
-  uint32_t first_rank_ = 0, thread_count_ = 0;  // Of the call to a step that is being made.
-  bool goes_one_by_one_ = false;
   bool synchronises_by_hand_ = false;
   bool finds_races_ = false;
   uint32_t turn_ = 0;
-  uint32_t remembered_ = 0;        // Progressions and scattered entries in all histories.
+  uint32_t remembered_ = 0;        // Lattices and scattered entries in all histories.
   std::vector<SiteState> states_;  // Never shrinks, so that their lists keep their room.
   std::vector<SiteHistory*> active_;
+  OutlineSolver solver_;
   ThreadRaces races_;
 };
 

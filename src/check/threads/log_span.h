@@ -11,13 +11,4 @@ struct LogSpan {
 };
 LogSpan span_of(const uint64_t* entries, uint32_t count);
 
-// Elements of 2^shift bytes from `begin` on, with a bit for each.
-struct Marks {
-  uint64_t begin;
-  int shift;
-  uint64_t* words;
-};
-// Marks the elements at which the entries lie. Returns false if one was marked already, or lies askew.
-bool mark_once(const uint64_t* entries, uint32_t count, Marks marks);
-
 }  // namespace belay::simt

@@ -26,21 +26,6 @@ LogSpan scan_log(const uint64_t* entries, uint32_t count) {
   return {hn::ReduceMin(tag, lowest) + 1, hn::ReduceMax(tag, highest), hn::ReduceMax(tag, all) >= kRefused};
 }
 
-// Scalar, but here for each target's instructions on single bits.
-bool mark_log(const uint64_t* entries, uint32_t count, Marks marks) {
-  uint64_t repeats = 0, offsets = 0;
-#pragma unroll 4
-  for (uint32_t index = 0; index < count; ++index) {
-    if (entries[index] == 0) continue;
-    const uint64_t offset = (entries[index] & kAddressMask) - marks.begin, element = offset >> marks.shift;
-    uint64_t& word = marks.words[element / 64];
-    offsets |= offset;
-    repeats |= word >> element % 64;
-    word |= uint64_t{1} << element % 64;
-  }
-  return repeats % 2 == 0 && offsets % (uint64_t{1} << marks.shift) == 0;
-}
-
 }  // namespace belay::simt::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -48,14 +33,9 @@ HWY_AFTER_NAMESPACE();
 namespace belay::simt {
 
 HWY_EXPORT(scan_log);
-HWY_EXPORT(mark_log);
 
 LogSpan span_of(const uint64_t* entries, uint32_t count) {
   return HWY_DYNAMIC_DISPATCH(scan_log)(entries, count);
-}
-
-bool mark_once(const uint64_t* entries, uint32_t count, Marks marks) {
-  return HWY_DYNAMIC_DISPATCH(mark_log)(entries, count, marks);
 }
 
 }  // namespace belay::simt

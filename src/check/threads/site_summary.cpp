@@ -11,25 +11,41 @@ constexpr uint64_t kShortRowBytes = 64, kMostShortRows = 8;
 }  // namespace
 
 bool SiteSummary::absorb(Piece& last, const Piece& next) {
-  if (next.count > 1 || next.memory != last.memory || next.begin < last.begin) return false;
-  if (last.count == 1 && next.begin <= last.begin + last.run) {
-    last.run = std::max<uint64_t>(last.run, next.begin + next.run - last.begin);
+  if (next.memory != last.memory) return false;
+  const bool lie_side_by_side = next.begin <= last.begin + last.run && last.begin <= next.begin + next.run;
+  if (lie_side_by_side && next.count == last.count && (next.count == 1 || next.stride == last.stride)) {
+    const Extent row = hull_of({last.begin, last.begin + last.run}, {next.begin, next.begin + next.run});
+    last.begin = row.begin;
+    last.run = row.size();
     return true;
   }
-  if (next.run != last.run || (next.run < kShortRowBytes && last.count >= kMostShortRows)) return false;
+  if (next.run != last.run || next.begin < last.begin ||
+      (next.run < kShortRowBytes && last.count >= kMostShortRows))
+    return false;
   if (last.count == 1) last.stride = next.begin - last.begin;
-  if (next.begin != last.begin + last.count * last.stride) return false;
-  ++last.count;
+  if (next.begin != last.begin + last.count * last.stride || (next.count > 1 && next.stride != last.stride))
+    return false;
+  last.count += next.count;
   return true;
 }
 
-void SiteSummary::add(const Progression& progression, Extent touched, uint64_t bytes, Memory memory) {
-  const uint64_t stride = std::abs(progression.stride());
-  const Piece next = progression.count == 1 || stride <= bytes
-                         ? Piece{touched.begin, touched.size(), 0, 1, memory}
-                         : Piece{touched.begin, bytes, stride,
-                                 std::min<uint64_t>(progression.count, kMostShortRows), memory};
-  if (pieces_.empty() || !absorb(pieces_.back(), next)) pieces_.push_back(next);
+void SiteSummary::add(const Lattice& lattice, uint64_t bytes, Memory memory) {
+  const Lattice sorted = lattice.ascending();
+  const auto axes = sorted.axes();
+  Piece next{nullptr, bytes, 0, 1, memory};
+  uint32_t used = 0;
+  for (; used < axes.size() && static_cast<uint64_t>(axes[used].stride) <= next.run; ++used)
+    next.run += axes[used].stride * (axes[used].count - 1);
+  if (used < axes.size()) {
+    next.stride = axes[used].stride;
+    next.count =
+        std::min<uint64_t>(axes[used++].count, next.run < kShortRowBytes ? kMostShortRows : UINT32_MAX);
+  }
+  sorted.for_each_start(used, [&](uint64_t entry) {
+    next.begin = address_in(entry);
+    if (pieces_.empty() || !absorb(pieces_.back(), next)) pieces_.push_back(next);
+    return !is_full();
+  });
 }
 
 void SiteSummary::add(std::span<const uint64_t> entries, uint64_t bytes, Memory memory) {

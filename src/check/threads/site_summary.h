@@ -25,7 +25,7 @@ class SiteSummary {
   }
   bool is_full() const { return pieces_.size() + scattered_count_ == kMostPieces; }
 
-  void add(const Progression& progression, Extent touched, uint64_t bytes, Memory memory);
+  void add(const Lattice& lattice, uint64_t bytes, Memory memory);
   // Entries that follow no rule, among them empty ones.
   void add(std::span<const uint64_t> entries, uint64_t bytes, Memory memory);
   // Shows the accesses in `space` to the observers, as instructions of the vector pipe.

@@ -3,7 +3,6 @@
 #include <bit>
 #include <numeric>
 
-#include "check/threads/log_span.h"
 #include "device/core.h"
 #include "device/global_memory.h"
 
@@ -12,10 +11,23 @@ namespace {
 
 constexpr uint64_t kLargestTable = 1 << 16;
 
-// Each thread reads just what it writes.
-bool is_in_place(const SiteHistory& writer, const SiteHistory& other) {
-  return writer.ascends && other.ascends && writer.bytes == other.bytes &&
-         writer.progressions == other.progressions;
+// Whether each thread surely has its own bytes at the two sites, which may be one. Most go through memory in
+// order, and do so alike.
+bool keep_apart(const SiteHistory& one, const SiteHistory& other) {
+  if (!one.scattered.empty() || !other.scattered.empty() || one.lattices.size() != other.lattices.size())
+    return false;
+  const uint32_t bytes = std::max(one.bytes, other.bytes);
+  Lattice last(0, 0);
+  const std::byte* end = nullptr;
+  return std::ranges::equal(one.lattices, other.lattices, [&](const Lattice& mine, const Lattice& theirs) {
+    if (!mine.is_like(theirs)) return false;
+    Lattice both = mine;
+    both.repeat({address_in(theirs.first()) - address_in(mine.first()), 0, 2});
+    if (both.first() == last.first() && both.is_like(last)) return true;
+    last = both;
+    const Extent hull = both.hull(bytes);
+    return hull.begin >= std::exchange(end, hull.end) && both.never_repeats(bytes);
+  });
 }
 
 }  // namespace
@@ -37,13 +49,10 @@ void ThreadRaces::search(Core& core, std::span<SiteHistory* const> sites) {
   for (size_t site = 0; site < suspects_.size(); ++site) follow(site);
 }
 
-// Most writes go through memory in order, and no other site comes near them. Those need no closer look.
 bool ThreadRaces::choose_suspects(std::span<SiteHistory* const> sites) {
   suspects_.clear();
   const auto may_race = [](const SiteHistory* writer, const SiteHistory* other) {
-    if (!writer->writes()) return false;
-    return writer == other ? !writer->ascends
-                           : writer->hull.overlaps(other->hull) && !is_in_place(*writer, *other);
+    return writer->writes() && writer->hull.overlaps(other->hull) && !keep_apart(*writer, *other);
   };
   for (const SiteHistory* site : sites) {
     if (std::ranges::any_of(sites, [&](const SiteHistory* other) { return may_race(site, other); }))
@@ -58,30 +67,23 @@ bool ThreadRaces::choose_suspects(std::span<SiteHistory* const> sites) {
   return writers > 0;
 }
 
-// Whether the site surely touches no element twice, as most scatters do not. A bit for each element tells
+// Whether the site surely touches no element twice, as most scatters do not. A byte for each element tells
 // that sooner than the table, which also knows who touched it.
 bool ThreadRaces::never_repeats(const SiteHistory& site) {
-  constexpr uint64_t kMostElements = 1 << 24;
-  // Wiping this many marks at once takes as long as finding one.
-  constexpr uint64_t kElementsWipedPerEntry = 1024;
+  constexpr uint64_t kMostElements = 1 << 22;
   const int shift = std::countr_zero(site.bytes);
   const uint64_t elements = site.hull.size() >> shift, begin = reinterpret_cast<uintptr_t>(site.hull.begin);
   if (!std::has_single_bit(site.bytes) || elements > kMostElements) return false;
-  if (marks_.size() <= elements / 64) marks_.resize(elements / 64 + 1);
-  const Marks marks{begin, shift, marks_.data()};
-  entries_.clear();
-  for (const Progression& progression : site.progressions) {
-    for (uint32_t index = 0; index < progression.count; ++index) entries_.push_back(progression[index]);
-  }
-  const bool is_once = mark_once(site.scattered.data(), site.scattered.size(), marks) &&
-                       mark_once(entries_.data(), entries_.size(), marks);
-  if (elements / kElementsWipedPerEntry < site.scattered.size() + entries_.size()) {
-    std::fill_n(marks.words, elements / 64 + 1, 0);
-  } else {
-    site.for_each_entry(
-        [=](uint64_t entry, uint32_t) { marks.words[((entry & kAddressMask) - begin) >> shift >> 6] = 0; });
-  }
-  return is_once;
+  if (++mark_ == 0) marks_.clear(), ++mark_;
+  if (marks_.size() < elements) marks_.resize(elements);
+  uint64_t offsets = 0;
+  bool repeats = false;
+  site.for_each_entry([&, marks = marks_.data(), mark = mark_, shift, begin](uint64_t entry, uint32_t) {
+    const uint64_t offset = (entry & kAddressMask) - begin;
+    offsets |= offset;
+    repeats |= std::exchange(marks[offset >> shift], mark) == mark;
+  });
+  return !repeats && offsets % site.bytes == 0;
 }
 
 // A unit is the largest piece of memory that no access splits.
@@ -91,9 +93,10 @@ void ThreadRaces::size_table() {
     uint64_t entries = site->scattered.size();
     offsets |=
         std::reduce(site->scattered.begin(), site->scattered.end(), uint64_t{site->bytes}, std::bit_or());
-    for (const Progression& progression : site->progressions) {
-      offsets |= progression.first | progression.step;
-      entries += progression.count;
+    for (const Lattice& lattice : site->lattices) {
+      entries += lattice.size();
+      offsets |= lattice.first();
+      for (const Lattice::Axis& axis : lattice.axes()) offsets |= axis.stride;
     }
     if (site->writes()) written_bytes += entries * site->bytes;
   }

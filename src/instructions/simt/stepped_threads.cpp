@@ -26,6 +26,15 @@ void back_pages_after_ub(const Core& core) {
     core.memory(Space::UB).end[offset] = kPoison;
 }
 
+template <class Visit>
+void for_each_row(const Box& threads, const Visit& visit) {
+  uint32_t rank = threads.first_rank;
+  for (uint32_t z = threads.first.z; z < threads.first.z + threads.size.z; ++z) {
+    for (uint32_t y = threads.first.y; y < threads.first.y + threads.size.y; ++y, rank += threads.size.x)
+      visit(Box{{threads.first.x, y, z}, {threads.size.x, 1, 1}, rank});
+  }
+}
+
 }  // namespace
 
 void SteppedThreads::start(const Call& call, Dim3 shape, const Program& program, const void* closure) {
@@ -70,33 +79,51 @@ void SteppedThreads::advance(Bunch bunch) {
         key_end = first + count_equal(&frame_[offset + first * bytes], bytes, bunch.end - first);
       end = std::min(end, key_end);
     }
-    run_rows(stop, first, end);
+    for (uint32_t next = first; next < end;) {
+      const Box threads = box_from(next, end);
+      observer_&& stop.site_count > 0 ? run_observed(stop, threads) : run(stop.plain, threads);
+      next = threads.end_rank();
+    }
   }
   if (!observer_) return;
-  observer_->on_step_end({program_->sites + stop.first_site, stop.site_count}, bunch.first, bunch.end);
+  observer_->on_step_end();
   if (static_cast<Wait>(stop.wait) == Wait::Poll && stop.site_count > 0)
     watching_place_ = observer_->place_of(stop.first_site);
 }
 
-void SteppedThreads::run_rows(const CompiledStop& stop, uint32_t first, uint32_t end) {
-  const uint32_t row = first < shape_.x ? 0 : first / shape_.x;
-  uint32_t y = row == 0 ? 0 : row % shape_.y, z = row == 0 ? 0 : row / shape_.y;
-  for (uint32_t start = row * shape_.x; start < end; start += shape_.x) {
-    const uint32_t first_x = std::max(first, start) - start, end_x = std::min(end - start, shape_.x);
-    if (observer_) {
-      run_observed(stop.checked, first_x, end_x, y, z, start);
-    } else {
-      stop.plain(frame(), closure_, nullptr, first_x, end_x, y, z, start);
-    }
-    if (++y == shape_.y) y = 0, ++z;
-  }
+// The largest that starts at rank `first`.
+Box SteppedThreads::box_from(uint32_t first, uint32_t end) const {
+  const uint32_t count = end - first;
+  if (end <= shape_.x) return {{first, 0, 0}, {count, 1, 1}, first};
+  const uint32_t row = first / shape_.x, rows = count / shape_.x;
+  const Dim3 start{first % shape_.x, row % shape_.y, row / shape_.y};
+  if (start.x != 0 || rows == 0) return {start, {std::min(count, shape_.x - start.x), 1, 1}, first};
+  if (start.y != 0 || rows < shape_.y)
+    return {start, {shape_.x, std::min(rows, shape_.y - start.y), 1}, first};
+  return {start, {shape_.x, shape_.y, rows / shape_.y}, first};
 }
 
-void SteppedThreads::run_observed(Step step, uint32_t first_x, uint32_t end_x, uint32_t y, uint32_t z,
-                                  uint32_t row) {
-  const auto run = [&] { step(frame(), closure_, observer_, first_x, end_x, y, z, row); };
-  if (observer_->watch_row(row + first_x, end_x - first_x, run)) return;
-  for (uint32_t x = first_x; x < end_x; ++x) run_observed(step, x, x + 1, y, z, row);
+void SteppedThreads::run(Step step, const Box& threads) {
+  for_each_row(threads, [&](const Box& row) {
+    const auto [x, y, z] = row.first;
+    step(frame(), closure_, observer_, x, x + row.size.x, y, z, row.first_rank - x);
+  });
+}
+
+void SteppedThreads::run_observed(const CompiledStop& stop, const Box& threads) {
+  const auto probe = [&](Dim3 thread, Sample& sample) {
+    const auto [x, y, z] = thread;
+    stop.probe(frame(), closure_, &sample, x, x + 1, y, z, (z * shape_.y + y) * shape_.x);
+  };
+  const bool is_row = threads.size.y * threads.size.z == 1;
+  const bool are_admitted =
+      stop.outline && (is_row || stop.outline->spans_rows) && observer_->admit(*stop.outline, threads, probe);
+  if (stop.outline && !are_admitted && !is_row)
+    return for_each_row(threads, [&](const Box& row) { run_observed(stop, row); });
+  const Step step = are_admitted ? stop.partly_checked : stop.checked;
+  run(step, threads);
+  if (step != stop.plain)
+    observer_->read_logs({program_->sites + stop.first_site, stop.site_count}, threads, are_admitted);
 }
 
 void SteppedThreads::keep_closure(size_t bytes) {

@@ -19,8 +19,9 @@ class SteppedThreads final : public ThreadsOfBlock {
   void keep_closure(size_t bytes);
 
  private:
-  void run_rows(const CompiledStop& stop, uint32_t first, uint32_t end);
-  void run_observed(Step step, uint32_t first_x, uint32_t end_x, uint32_t y, uint32_t z, uint32_t row);
+  Box box_from(uint32_t first, uint32_t end) const;
+  void run(Step step, const Box& threads);
+  void run_observed(const CompiledStop& stop, const Box& threads);
   std::byte* frame() { return reinterpret_cast<std::byte*>(frame_.get()); }
 
   const Program* program_ = nullptr;

@@ -22,10 +22,10 @@ constexpr uint64_t frame_array_bytes(uint64_t element_bytes) {
 constexpr uint64_t kBatchOffset = frame_array_bytes(1);
 constexpr uint64_t kFrameHeaderBytes = kBatchOffset + frame_array_bytes(sizeof(float));
 
-// Runs the threads from `first_x` to `end_x` of the row whose first thread has rank `row`. Given no threads,
-// a checked step tells the observer where in the source its sites are.
-using Step = void (*)(std::byte* frame, const void* closure, ThreadObserver* observer, uint64_t first_x,
-                      uint64_t end_x, uint64_t y, uint64_t z, uint64_t row);
+// Runs the threads from `first_x` to `end_x` of the row whose first thread has rank `row`. The context of a
+// checked copy is the ThreadObserver, and that of a probe a Sample.
+using Step = void (*)(std::byte* frame, const void* closure, void* context, uint64_t first_x, uint64_t end_x,
+                      uint64_t y, uint64_t z, uint64_t row);
 
 // An array in the frame, such as a loop's counter, that must be equal for the threads of one call to a step.
 struct Key {
@@ -37,7 +37,12 @@ struct CompiledStop {
   uint64_t wait;      // A Wait.
   uint64_t function;  // For Wait::Function, which.
   Combine combine;
-  Step plain, checked;
+  Step plain;
+  Step
+      checked;  // Checks and logs every access. Given no threads, it tells where in the source its sites are.
+  Step partly_checked;     // The same for the accesses that are not regular.
+  Step probe;              // Computes the outline's terms for the first thread.
+  const Outline* outline;  // Null if no access is regular.
   const Key* keys;
   uint64_t key_count;
   uint64_t first_site, site_count;

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "device/thread_observer.h"
+
+namespace belay::simt {
+
+inline std::byte* address_in(uint64_t entry) { return reinterpret_cast<std::byte*>(entry & kAddressMask); }
+inline uint32_t rank_in(uint64_t entry) { return (entry & ~kRefused) >> kRankShift; }
+
+// Entries of a site's log that nested loops lay out, such as neighbouring threads on neighbouring elements.
+class Lattice {
+ public:
+  struct Axis {
+    int64_t stride;
+    int32_t ranks;  // From each entry's thread to the next's.
+    uint32_t count;
+
+    bool operator==(const Axis&) const = default;
+  };
+
+  Lattice(uint64_t first, uint32_t turn) : first_(first), turn_(turn) {}
+
+  // Field by field: wider loads from a lattice that was just made would wait for its stores.
+  Lattice(const Lattice& other) : Lattice(other.first_, other.turn_) {
+    for (const Axis& axis : other.axes()) repeat({axis.stride, axis.ranks, axis.count});
+  }
+  Lattice& operator=(const Lattice&) = default;
+
+  // Wraps it in a loop. One thread that keeps to one place counts once.
+  void repeat(Axis axis) {
+    if (axis.count > 1 && (axis.stride != 0 || axis.ranks != 0)) axes_[depth_++] = axis;
+  }
+
+  uint64_t first() const { return first_; }
+  // Counts the block's steps.
+  uint32_t turn() const { return turn_; }
+  std::span<const Axis> axes() const { return {axes_.data(), depth_}; }
+
+  uint64_t size() const {
+    uint64_t entries = 1;
+    for (const Axis& axis : axes()) entries *= axis.count;
+    return entries;
+  }
+
+  Extent hull(uint64_t bytes) const {
+    uint64_t lowest = first_ & kAddressMask, highest = lowest;
+    for (const Axis& axis : axes()) {
+      const int64_t reach = axis.stride * (axis.count - 1);
+      lowest += std::min<int64_t>(reach, 0);
+      highest += std::max<int64_t>(reach, 0);
+    }
+    return {reinterpret_cast<std::byte*>(lowest), reinterpret_cast<std::byte*>(highest + bytes)};
+  }
+
+  // The same threads in the same pattern, perhaps elsewhere.
+  bool is_like(const Lattice& other) const {
+    return rank_in(first_) == rank_in(other.first_) && std::ranges::equal(axes(), other.axes());
+  }
+
+  // The same addresses from the lowest up, with the shortest stride innermost. Ranks are lost.
+  Lattice ascending() const {
+    Lattice sorted(reinterpret_cast<uint64_t>(hull(0).begin), turn_);
+    for (const Axis& axis : axes()) {
+      uint32_t place = sorted.depth_++;
+      for (; place > 0 && sorted.axes_[place - 1].stride > std::abs(axis.stride); --place)
+        sorted.axes_[place] = sorted.axes_[place - 1];
+      sorted.axes_[place] = {std::abs(axis.stride), 0, axis.count};
+    }
+    return sorted;
+  }
+
+  // Whether accesses of `bytes` are sure to share none.
+  bool never_repeats(int64_t bytes) const {
+    const Lattice sorted = ascending();
+    return std::ranges::all_of(sorted.axes(), [&](const Axis& axis) {
+      return axis.stride >= std::exchange(bytes, bytes + axis.stride * (axis.count - 1));
+    });
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    const Axis inner = depth_ == 0 ? Axis{0, 0, 1} : axes_[0];
+    for_each_start(std::min(1U, depth_), [&](uint64_t entry) {
+      for (uint32_t index = 0; index < inner.count; ++index, entry += step_of(inner)) visit(entry);
+      return true;
+    });
+  }
+
+  // Visits the first entry of each part that the innermost `skipped` axes make, while `visit` returns true.
+  template <class Visit>
+  void for_each_start(uint32_t skipped, const Visit& visit) const {
+    std::array<uint32_t, kMostAxes> indices{};
+    for (uint64_t entry = first_; visit(entry);) {
+      uint32_t level = skipped;
+      for (; level < depth_ && ++indices[level] == axes_[level].count; ++level)
+        entry -= step_of(axes_[level]) * (std::exchange(indices[level], 0) - 1);
+      if (level == depth_) return;
+      entry += step_of(axes_[level]);
+    }
+  }
+
+ private:
+  // A thread's index and loops, an unrolled loop, and one to spare for a pair of sites.
+  static constexpr int kMostAxes = 3 + kDeepestLoop + 2;
+
+  static uint64_t step_of(const Axis& axis) {
+    return axis.stride + (static_cast<uint64_t>(axis.ranks) << kRankShift);
+  }
+
+  uint64_t first_;
+  uint32_t turn_;
+  uint32_t depth_ = 0;
+  std::array<Axis, kMostAxes> axes_;  // Innermost first.
+};
+
+}  // namespace belay::simt
