@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 
 #include "belay/instructions/simt/batched_functions.h"
 #include "passes/counter.h"
@@ -100,6 +101,16 @@ void count_from_zero(PHINode& phi, const Counter& counter, const Loop& loop) {
   phi.eraseFromParent();
 }
 
+// Once it is cut into steps, nothing else tells the compiler that this was a loop.
+void expect_more_rounds(const Loop& loop) {
+  Instruction& branch = *loop.getLoopLatch()->getTerminator();
+  if (branch.getNumSuccessors() != 2) return;
+  MDBuilder weights(branch.getContext());
+  const bool repeats_if_true = branch.getSuccessor(0) == loop.getHeader();
+  branch.setMetadata(LLVMContext::MD_prof,
+                     weights.createBranchWeights(repeats_if_true ? 15 : 1, repeats_if_true ? 1 : 15));
+}
+
 bool works_before_stopping(const BasicBlock* block) {
   for (DenseSet<const BasicBlock*> seen; block && seen.insert(block).second;
        block = block->getUniqueSuccessor()) {
@@ -124,6 +135,7 @@ void stop_at_each_round(const Loop& loop, const Thread& thread) {
   if (!strides) return;
   for (const auto& [phi, counter] : counters) count_from_zero(*phi, counter, loop);
   add_stop(*loop.getHeader()->getFirstInsertionPt(), Wait::None);
+  expect_more_rounds(loop);
   SmallVector<BasicBlock*> exits;
   loop.getUniqueExitBlocks(exits);
   for (BasicBlock* exit : exits) {

@@ -21,6 +21,14 @@ TEST(Scalar, CastsRoundAsTold) {
   EXPECT_EQ(ToFloat(ToBfloat16(1.01f)), 1.0078125f);
 }
 
+TEST(Scalar, IntegerRootsAreTruncated) {
+  for (const int64_t root : {1LL, 2LL, 94906267LL, 3037000499LL}) {
+    EXPECT_EQ(Std::sqrt(root * root), root);
+    EXPECT_EQ(Std::sqrt(root * root - 1), root - 1);
+  }
+  EXPECT_EQ(Std::sqrt(6.25f), 2.5f);
+}
+
 template <class T>
 void check_magic_division(std::mt19937_64& random) {
   const T divisor = std::max<T>(1, T(random()) >> random() % (8 * sizeof(T))), n = T(random()) >> 1;

@@ -46,6 +46,8 @@ void SteppedThreads::start(const Call& call, Dim3 shape, const Program& program,
     frame_ = hwy::AllocateAligned<uint8_t>(program.frame_bytes);
     if (!frame_) throw std::bad_alloc();
     frame_bytes_ = program.frame_bytes;
+    // As after UB: pages that only masked lanes reach must exist.
+    std::fill_n(frame_.get(), frame_bytes_, 0);
   }
   positions_ = frame_.get();
   std::fill_n(positions_, shape.x * shape.y * shape.z, 0);

@@ -97,8 +97,9 @@ Plain<T> update_atomically(T* address, Update update) {
   Plain<T> before, after;
   __atomic_load(place, &before, __ATOMIC_RELAXED);
   // No other host thread reaches this core's UB.
-  if (reinterpret_cast<uintptr_t>(place) - reinterpret_cast<uintptr_t>(this_core.local_base) <
-      kLocalWindowBytes) {
+  const uintptr_t offset =
+      reinterpret_cast<uintptr_t>(place) - reinterpret_cast<uintptr_t>(this_core.local_base);
+  if (__builtin_expect(offset < kLocalWindowBytes, 1)) {
     after = update(before);
     __atomic_store(place, &after, __ATOMIC_RELAXED);
   } else {

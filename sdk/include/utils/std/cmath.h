@@ -10,10 +10,16 @@ constexpr T abs(const T src) {
   return src < 0 ? -src : src;
 }
 
-// The long double holds every 64-bit integer, so an integer's root is truncated correctly.
+// An integer's root is truncated.
 template <class T>
 T sqrt(const T src) {
-  return static_cast<T>(__builtin_sqrtl(src));
+  if constexpr (std::is_integral_v<T>) {
+    // A double has too few digits, so the root of one just below a square may be one too high.
+    const auto root = static_cast<T>(__builtin_sqrt(static_cast<double>(src < 0 ? 0 : src)));
+    return root - (static_cast<uint64_t>(root) * root > static_cast<uint64_t>(src));
+  } else {
+    return static_cast<T>(sizeof(T) <= sizeof(float) ? __builtin_sqrtf(src) : __builtin_sqrt(src));
+  }
 }
 
 // Written out because the operands may be integral constants, and then so is the result.
