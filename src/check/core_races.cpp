@@ -1,7 +1,8 @@
 #include "check/core_races.h"
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "check/claims.h"
 
 namespace belay {
 namespace {
@@ -10,15 +11,6 @@ namespace {
 constexpr size_t kMostRaces = 1 << 15;
 // Of one core's series from one line, this many keep their own epochs.
 constexpr int kSeriesKeptApart = 8;
-
-Extent whole_lines(Extent range) {
-  const auto past_line = [](const std::byte* at) {
-    return reinterpret_cast<uintptr_t>(at) % kCacheLineBytes;
-  };
-  return {range.begin - past_line(range.begin), range.end + (kCacheLineBytes - 1 - past_line(range.end - 1))};
-}
-
-Extent reach_of(const Series& series, Extent range) { return series.is_cached ? whole_lines(range) : range; }
 
 Extent whole_reach_of(const Series& series) { return reach_of(series, series.ranges.hull()); }
 
@@ -45,66 +37,6 @@ Extent first_common(const RangeList& list, Extent window, bool by_lines, const B
     }
   });
   return lowest;
-}
-
-// Bytes that hold all, or some, of a series.
-struct Claim {
-  Extent bytes;
-  const CoreLabel* core;
-  Series* series;
-};
-
-// Visits each group of claims that overlap, directly or through each other.
-template <class Visit>
-void for_each_cluster(std::span<Claim> claims, const Visit& visit) {
-  std::ranges::sort(claims, {}, [](const Claim& claim) { return claim.bytes.begin; });
-  for (auto first = claims.begin(), next = first; first != claims.end(); first = next) {
-    std::byte* end = next++->bytes.end;
-    for (; next != claims.end() && next->bytes.begin < end; ++next) end = std::max(end, next->bytes.end);
-    visit(std::span<const Claim>(first, next));
-  }
-}
-
-bool is_contested(std::span<const Claim> cluster) {
-  return cluster.size() > 1 &&
-         std::ranges::any_of(
-             cluster, [&](const Claim& claim) { return claim.core->index != cluster[0].core->index; }) &&
-         std::ranges::any_of(cluster,
-                             [](const Claim& claim) { return claim.series->effect != Effect::Read; });
-}
-
-// Whether the ranges surely share no word, as the samples of a scatter seldom do. That is sooner told than
-// sorted.
-bool are_short_and_apart(std::span<const Claim> ranges) {
-  constexpr uintptr_t kWordBytes = 4, kShortBytes = 16;
-  if (std::ranges::any_of(ranges, [](const Claim& claim) { return claim.bytes.size() > kShortBytes; }))
-    return false;
-  thread_local boost::unordered_flat_set<uintptr_t> words;
-  words.clear();
-  for (const Claim& claim : ranges) {
-    const auto begin = reinterpret_cast<uintptr_t>(claim.bytes.begin), end = begin + claim.bytes.size();
-    for (uintptr_t word = begin / kWordBytes; word * kWordBytes < end; ++word) {
-      if (!words.insert(word).second) return false;
-    }
-  }
-  return true;
-}
-
-// Never wrongly false. The hulls of cores that take tiles in turn overlap, so a few ranges are compared too.
-bool may_race(std::span<const Claim> cluster) {
-  constexpr uint64_t kMostRanges = 4096;
-  if (!is_contested(cluster)) return false;
-  thread_local std::vector<Claim> ranges;
-  ranges.clear();
-  for (const auto& [hull, core, series] : cluster) {
-    if (ranges.size() + series->ranges.count() > kMostRanges) return true;
-    series->ranges.for_each(
-        [&](Extent range) { ranges.push_back({reach_of(*series, range), core, series}); });
-  }
-  if (are_short_and_apart(ranges)) return false;
-  bool found = false;
-  for_each_cluster(ranges, [&](std::span<const Claim> part) { found = found || is_contested(part); });
-  return found;
 }
 
 }  // namespace

@@ -9,38 +9,10 @@
 
 #include "check/byte_set.h"
 #include "check/core_label.h"
-#include "check/range_list.h"
-#include "check/view.h"
+#include "check/series.h"
 #include "device/core.h"
 
 namespace belay {
-
-// A core's accesses to one allocation from one line, between two of its synchronisations with other cores.
-struct Series {
-  // What the bytes are for. Flags are how cores synchronise by hand.
-  enum class Role : uint8_t {
-    Data,
-    Fill,       // Data that is one value throughout.
-    MaybeFlag,  // A flag if any core spins on it.
-    Flag,
-  };
-
-  const void* site;
-  const char* api;
-  std::byte* allocation;  // Null for memory that the runtime did not allocate.
-  std::byte* base;        // For messages.
-  Pipe pipe;
-  Effect effect;
-  bool is_cached;   // A scalar store, which reaches memory as a whole cache line.
-  bool after_flag;  // The core had already read something that may be a flag.
-  Role role;
-  Epoch view_number;
-  Epoch first_epoch;
-  Epoch last_epoch;
-  Extent last;  // The hull of what was touched in the last epoch.
-  RangeList ranges;
-  View view;
-};
 
 // Finds accesses to global memory by different cores that nothing orders. Each core hands in its accesses
 // before it signals or waits, so whichever of two is handed in second can tell whether it follows the first.

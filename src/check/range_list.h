@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <span>
 
 #include "check/touch.h"
 
@@ -10,6 +11,15 @@ namespace belay {
 // fixed step apart, take no more room than one.
 class RangeList {
  public:
+  struct Rows {
+    std::byte* begin;
+    uint64_t run;
+    uint64_t stride;
+    uint64_t count;
+
+    auto operator<=>(const Rows&) const = default;
+  };
+
   __attribute__((always_inline)) void add(Extent range) {
     if (!rows_.empty()) {
       Rows& last = rows_.back();
@@ -42,20 +52,12 @@ class RangeList {
     }
   }
 
+  std::span<const Rows> rows() const { return {rows_.data(), rows_.size()}; }
   Extent hull() const;
   uint64_t count() const;
   bool operator==(const RangeList&) const = default;
 
  private:
-  struct Rows {
-    std::byte* begin;
-    uint64_t run;
-    uint64_t stride;
-    uint64_t count;
-
-    auto operator<=>(const Rows&) const = default;
-  };
-
   static bool absorb(Rows& last, const Rows& next);
   void add(const Rows& rows);
   void add_scattered(const Touch& touch);

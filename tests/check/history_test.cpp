@@ -1,7 +1,9 @@
 #include <malloc.h>
 
 #include <cstring>
+#include <map>
 #include <random>
+#include <set>
 
 #include "check/byte_set.h"
 #include "device/kernel_helpers.h"
@@ -73,6 +75,43 @@ TEST(History, StaysFlatAtTenTimesTheLaunches) {
   const int64_t before = heap_bytes();
   for (int launch = 0; launch < 1000; ++launch) heap_after(10);
   EXPECT_LT(heap_bytes() - before, 64 << 10);
+}
+
+TEST(History, TellsWhetherCoresThatTakeTilesInTurnMeet) {
+  constexpr uint32_t kCores = 4, kTurns = 5, kBlock = 8;
+  alignas(64) static int32_t memory[256 * kBlock];
+  int races = 0;
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    // In blocks. One core may have a step, a length or a start of its own.
+    std::mt19937 random(seed);
+    std::array<std::array<uint32_t, 3>, kCores> plans;
+    const uint32_t period = 2 * kCores + random() % 3;
+    for (uint32_t core = 0; core < kCores; ++core) plans[core] = {2 * core, period, 2};
+    plans[random() % kCores][random() % 3] += std::array{0U, 1U, period}[random() % 3];
+
+    std::map<uint32_t, std::set<uint32_t>> writers;
+    for (uint32_t core = 0; core < kCores; ++core) {
+      const auto [start, step, length] = plans[core];
+      for (uint32_t i = 0; i < kTurns * length; ++i)
+        writers[start + i / length * step + i % length].insert(core);
+    }
+    const bool meet = std::ranges::any_of(writers, [](const auto& block) { return block.second.size() > 1; });
+    races += meet;
+
+    const auto faults = faults_of({.blocks = kCores}, [&] {
+      const auto [start, step, length] = plans[GetBlockIdx()];
+      const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, length * kBlock);
+      Duplicate(tile, 1, length * kBlock);
+      for (uint32_t turn = 0; turn < kTurns; ++turn) {
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(global(memory)[(start + turn * step) * kBlock], tile, length * kBlock);
+      }
+    });
+    EXPECT_TRUE(meet ? reports(faults, Rule::CoreRace) : ::testing::AssertionResult(faults.empty()))
+        << "seed " << seed;
+  }
+  EXPECT_GT(races, 40);
+  EXPECT_LT(races, 160);
 }
 
 TEST(History, FindsARaceAmongHundredsOfAccessesInFlight) {
