@@ -337,6 +337,16 @@ TEST(Cube, UnitFlagsOrderAProductAndItsDrain) {
   EXPECT_TRUE(reports(faults_with(2, 3), Rule::Deadlock, "unit flags"));
 }
 
+TEST(Cube, WarnsOfSumsWithoutMemoryAndComputesThem) {
+  Steps<half> steps;
+  steps.sums = {};
+  std::vector<float> c(kM * kN);
+  const auto faults = faults_of({}, [&] { steps.compute(), steps.store(c); });
+  EXPECT_TRUE(reports(faults, Rule::BadParameter, "never given memory"));
+  for (const Fault& fault : faults) EXPECT_EQ(fault.severity, Severity::Warning);
+  EXPECT_EQ(as_doubles(c), steps.expected);
+}
+
 TEST(Cube, NamesWhatIsWrong) {
   Steps<half> steps;
   std::vector<half> c(kM * kN);

@@ -131,11 +131,11 @@ void drain_to_vector_cores(const Call& call, const TypedRegion& dst, const Typed
 
 DrainRegisters& drain_registers(const Call& call) { return call.core->state<DrainRegisters>(); }
 
-void drain_sums(const Call& call, const TypedRegion& dst, const TypedRegion& src, const Region* column_scales,
-                const Drain& how) {
-  if (!is_on_cube(call) || how.m == 0 || how.n == 0 || how.batch.count == 0 ||
-      !require_valid(call, dst, src, how))
-    return;
+void drain_sums(const Call& call, const TypedRegion& dst, const TypedRegion& sums,
+                const Region* column_scales, const Drain& how) {
+  if (!is_on_cube(call) || how.m == 0 || how.n == 0 || how.batch.count == 0) return;
+  const TypedRegion src{region_of_sums(call, "src", sums.region), sums.type};
+  if (!require_valid(call, dst, src, how)) return;
   Region registered;
   if (how.quantization.scale != Scale::PerColumn) {
     column_scales = nullptr;

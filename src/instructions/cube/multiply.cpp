@@ -72,11 +72,11 @@ Hf32 hf32_of(Core& core, ElementType factor) {
           core.state<Hf32Registers>().ties_to_even};
 }
 
-void multiply_fractals(const Call& call, const Region& dst, const TypedRegion& a, const TypedRegion& b,
+void multiply_fractals(const Call& call, const Region& sums, const TypedRegion& a, const TypedRegion& b,
                        const Region* bias, const Multiplication& how) {
-  if (!is_on_cube(call) || how.m == 0 || how.n == 0 || how.k == 0 ||
-      !require_valid(call, dst, a.region, b.region, how))
-    return;
+  if (!is_on_cube(call) || how.m == 0 || how.n == 0 || how.k == 0) return;
+  const Region dst = region_of_sums(call, "dst", sums);
+  if (!require_valid(call, dst, a.region, b.region, how)) return;
   Core& core = *call.core;
   const int64_t rows = round_up(how.m, kFractalRows), strips = ceil_div(how.n, kSumColumns);
   const int64_t kept_k = how.kind == Kind::Sparse ? ceil_div(how.k, 4) * 2 : how.k;

@@ -25,6 +25,15 @@ Operand cube_operand(const Call& call, const char* role, Access access, Region r
   return made;
 }
 
+Region region_of_sums(const Call& call, const char* role, const Region& region) {
+  if (region.data != nullptr) return region;
+  if (call.core->is_observed()) {
+    report(call, Rule::BadParameter, Severity::Warning,
+           "{} is a tensor that was never given memory, and is taken to be at the start of L0C", role);
+  }
+  return local_region(call, Space::L0C, uint64_t{0});
+}
+
 Footprint footprint_of(ElementType type, const MatrixLayout& layout, int64_t rows, int64_t columns) {
   Footprint::Loop loops[4];
   int count = 0;

@@ -51,6 +51,10 @@ constexpr unsigned alignment_in(Space space) {
 Operand cube_operand(const Call& call, const char* role, Access access, Region region,
                      const Footprint& footprint);
 
+// Public kernels that run on the card keep their sums in a tensor that was never given memory. Guess: it then
+// stands for the start of L0C. That gets a warning. Any other region is returned as it is.
+Region region_of_sums(const Call& call, const char* role, const Region& region);
+
 // The bytes of a matrix. A block that it reaches into counts whole, unless it is the only one.
 Footprint footprint_of(ElementType type, const MatrixLayout& layout, int64_t rows, int64_t columns);
 
