@@ -13,6 +13,7 @@
 #include "capture.h"
 #include "data_types.h"
 #include "device.h"
+#include "expression/matrix_product.h"
 #include "fallback.h"
 #include "formats.h"
 
@@ -99,18 +100,48 @@ bool try_arithmetic(c10::ArrayRef<c10::IValue> arguments) {
   return true;
 }
 
-template <Arithmetic operation>
-void run_arithmetic(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
+// For schemas of the form (self, other, out). On the card these run on the cube, so kernels' tests expect
+// their own results from them, to the last bit.
+template <int64_t rank>
+bool try_product(c10::ArrayRef<c10::IValue> arguments) {
+  const at::Tensor &a = arguments[0].toTensor(), &b = arguments[1].toTensor(), &out = arguments[2].toTensor();
+  const auto suits = [&](const at::Tensor* tensor) {
+    return tensor->device() == out.device() && tensor->dtype() == out.dtype() && tensor->dim() == rank &&
+           is_plain(*tensor) && suits_cube(array_of(*tensor)) &&
+           (rank == 2 || tensor->size(0) == out.size(0));
+  };
+  if (!out.is_privateuseone() || !c10::isReducedFloatingType(out.scalar_type()) ||
+      !std::ranges::all_of(Tensors{&out, &a, &b}, suits))
+    return false;
+  const bool shapes_fit =
+      a.size(-1) == b.size(-2) && out.size(-2) == a.size(-2) && out.size(-1) == b.size(-1);
+  const bool is_apart =
+      !out.is_alias_of(a) && !out.is_alias_of(b) && at::has_internal_overlap(out) != at::MemOverlap::Yes;
+  if (!shapes_fit || !is_apart || is_capturing(out.device().index())) return false;
+  catch_up(out.device().index());
+  multiply_matrices(array_of(out), array_of(a), array_of(b));
+  return true;
+}
+
+template <bool (*attempt)(c10::ArrayRef<c10::IValue>)>
+void run_built_in(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   const size_t count = op.schema().arguments().size();
-  if (!try_arithmetic<operation>(torch::jit::last(*stack, count))) return run_on_cpu(op, stack);
+  if (!attempt(torch::jit::last(*stack, count))) return run_on_cpu(op, stack);
   stack->erase(stack->end() - static_cast<ptrdiff_t>(count), stack->end() - 1);
 }
 
+template <auto attempt>
+torch::CppFunction built_in() {
+  return torch::CppFunction::makeFromBoxedFunction<run_built_in<attempt>>();
+}
+
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
-  m.impl("add.out", torch::CppFunction::makeFromBoxedFunction<run_arithmetic<Arithmetic::Add>>());
-  m.impl("sub.out", torch::CppFunction::makeFromBoxedFunction<run_arithmetic<Arithmetic::Sub>>());
-  m.impl("mul.out", torch::CppFunction::makeFromBoxedFunction<run_arithmetic<Arithmetic::Mul>>());
-  m.impl("div.out", torch::CppFunction::makeFromBoxedFunction<run_arithmetic<Arithmetic::Div>>());
+  m.impl("add.out", built_in<try_arithmetic<Arithmetic::Add>>());
+  m.impl("sub.out", built_in<try_arithmetic<Arithmetic::Sub>>());
+  m.impl("mul.out", built_in<try_arithmetic<Arithmetic::Mul>>());
+  m.impl("div.out", built_in<try_arithmetic<Arithmetic::Div>>());
+  m.impl("mm.out", built_in<try_product<2>>());
+  m.impl("bmm.out", built_in<try_product<3>>());
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 import torch
 import torch_npu
@@ -28,6 +30,32 @@ def test_arithmetic_equals_the_cpus(operation, dtype):
         assert_close(operation(*on_device).cpu(), operation(x, y), rtol=0, atol=0, equal_nan=True)
         assert_close(operation(on_device[0], 3.3).cpu(), operation(x, 3.3))
         assert torch.equal(on_device[0].half().cpu(), x.half())
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_products_in_16_bits_are_summed_in_order(dtype):
+    torch.manual_seed(0)
+    for batch, m, n, k in [(1, 1, 1, 1), (3, 1, 40, 16), (2, 33, 1, 7), (2, 270, 200, 170), (2, 16, 32, 16)]:
+        a, b = torch.randn(batch, m, k).to(dtype), torch.randn(batch, k, n).to(dtype)
+        expected = sum(a[..., i, None].float() * b[:, None, i].float() for i in range(k)).to(dtype)
+        for x, y, out in itertools.product(
+            (a.npu(), a.mT.contiguous().npu().mT),
+            (b.npu(), b.mT.contiguous().npu().mT),
+            (
+                torch.empty(m, batch, n, dtype=dtype, device="npu").transpose(0, 1),
+                expected.mT.contiguous().npu().mT,
+            ),
+        ):
+            assert torch.equal(torch.bmm(x, y, out=out.zero_()).cpu(), expected)
+            assert torch.equal((x[-1] @ y[-1]).cpu(), expected[-1])
+
+
+def test_products_that_do_not_suit_the_cube_go_to_the_cpu():
+    a = torch.ones(4, 6, dtype=torch.float16, device="npu")
+    assert (a[:, ::2] @ a[:3]).unique().tolist() == [3]
+    assert (a[:, :0] @ a[:0]).unique().tolist() == [0]
+    with pytest.raises(RuntimeError, match="cannot be multiplied"):
+        a @ a
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
