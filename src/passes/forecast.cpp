@@ -80,7 +80,10 @@ class Forecaster {
     for (; block != loop_.getHeader(); block = dominators_.getNode(block)->getIDom()->getBlock()) {
       const BasicBlock* const before = block->getSinglePredecessor();
       const auto* const branch = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
-      if (!branch || !branch->isConditional() || !loop_.isLoopInvariant(branch->getCondition())) continue;
+      bool has_moved = false;
+      if (!branch || !branch->isConditional() ||
+          !loop_.makeLoopInvariant(branch->getCondition(), has_moved, nullptr, nullptr, &evolution_))
+        continue;
       Constant* const outcome = builder_.getInt1(branch->getSuccessor(0) == block);
       if (result_.constants.try_emplace(branch->getCondition(), outcome).second)
         expect(builder_.CreateICmpEQ(branch->getCondition(), outcome));

@@ -4,6 +4,7 @@
 // accesses. The loop itself then runs any that are left.
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -23,6 +24,8 @@ using namespace llvm;
 // Fewer do not repay the calls.
 constexpr uint64_t kFewestRounds = 3;
 
+constexpr StringLiteral kRegisterFunctions = "_ZN5belay3reg";
+
 bool is_locate(const Instruction& one) { return calls(one, kLocate); }
 
 bool is_store(const CallBase& locate) {
@@ -34,8 +37,42 @@ bool is_store(const CallBase& locate) {
 bool only_computes(const CallBase& call) {
   if (isa<IntrinsicInst>(call) || call.doesNotAccessMemory()) return true;
   const StringRef name = call.getCalledOperand()->getName();
-  if (name.starts_with("_ZN5belay3reg")) return !name.contains("VectorUnit") && !name.contains("Call");
+  if (name.starts_with(kRegisterFunctions)) return !name.contains("VectorUnit") && !name.contains("Call");
   return name.starts_with("_ZNK5belay4Loop") || (name.starts_with("_ZN5belay") && name.contains("_loopE"));
+}
+
+bool may_change(const Instruction& one, const Value& variable) {
+  if (!one.mayWriteToMemory() || is_locate(one)) return false;
+  const auto* call = dyn_cast<CallBase>(&one);
+  if (call && !only_computes(*call) && !call->getCalledOperand()->getName().starts_with(kRegisterFunctions))
+    return true;
+  return any_of(one.operands(), [&](const Value* operand) {
+    if (!operand->getType()->isPointerTy()) return false;
+    const Value* const object = getUnderlyingObject(operand);
+    const auto* made = dyn_cast<CallBase>(object);
+    const bool is_the_cores = made && made->getCalledOperand()->getName().starts_with(kRegisterFunctions);
+    const auto* global = dyn_cast<GlobalVariable>(object);
+    const bool is_fixed = global ? global->isConstant() : isa<Constant>(object);
+    return object == &variable ||
+           !(isa<AllocaInst>(object) || is_fixed || is_the_cores || calls(*object, kLocate));
+  });
+}
+
+// Loops often take their lengths from members of the kernel's object. Registers are never stored there, which
+// the compiler cannot know.
+void hoist_variables(const Loop& loop) {
+  for (BasicBlock* block : loop.blocks()) {
+    for (Instruction& one : make_early_inc_range(*block)) {
+      if (!isa<LoadInst>(one) || !loop.hasLoopInvariantOperands(&one) || !isSafeToSpeculativelyExecute(&one))
+        continue;
+      const Value& variable = *getUnderlyingObject(one.getOperand(0));
+      if (!isa<AllocaInst, Argument>(variable) ||
+          holds(loop, [&](auto& other) { return may_change(other, variable); }))
+        continue;
+      one.dropUBImplyingAttrsAndMetadata();
+      one.moveBefore(loop.getLoopPreheader()->getTerminator()->getIterator());
+    }
+  }
 }
 
 class PlainRounds {
@@ -177,6 +214,7 @@ void give_plain_rounds(BasicBlock& header, TargetLibraryInfo& library) {
   if (!loop || !prepare_to_copy(*loop, dominators, loops) ||
       !isa<BranchInst>(loop->getLoopLatch()->getTerminator()))
     return;
+  hoist_variables(*loop);
   const auto look_ahead = [&] {
     ScalarEvolution evolution(function, library, assumptions, dominators, loops);
     return forecast(*loop, dominators, evolution);

@@ -55,6 +55,20 @@ void two_at_a_time(int32_t* to, int32_t* from, uint32_t count, uint32_t step) {
   }
 }
 
+struct Doubler {
+  uint32_t step;
+  uint16_t rounds;
+
+  [[gnu::noinline]] void run(int32_t* to, int32_t* from, uint32_t count) const {
+    for (uint16_t i = 0; i < rounds; ++i)
+      double_one(to + i * step, from + i * step, UpdateMask<int32_t>(count));
+  }
+};
+
+void by_members(int32_t* to, int32_t* from, uint32_t count, uint32_t step) {
+  Doubler{step, rounds_for(count, step)}.run(to, from, count);
+}
+
 void backwards(int32_t* to, int32_t* from, uint32_t count, uint32_t step) {
   for (int at = count - step; at >= 0; at -= 64) double_one(to + at, from + at, CreateMask<int32_t>());
 }
@@ -107,6 +121,7 @@ TEST(RegLoops, RunTheirFullRoundsPlainly) {
     expect_doubling<by_index>(count, rounds);
     expect_doubling<by_address_register>(count, rounds);
     expect_doubling<by_updates>(count, rounds);
+    expect_doubling<by_members>(count, rounds);
     expect_doubling<two_at_a_time>(count, rounds / 2);
   }
   expect_doubling<backwards>(1024, 16);

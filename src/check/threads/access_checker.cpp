@@ -165,10 +165,12 @@ inline bool AccessChecker::note(SiteState& state, const Lattice& lattice) {
   return true;
 }
 
-// Returns false, having done nothing, unless the entries all lie in one memory and none needs a report.
-bool AccessChecker::note_scattered(SiteState& state, std::span<const uint64_t> entries) {
+// Returns false, having done nothing, unless the entries all lie in one memory and none needs a report. The
+// first is not empty.
+bool AccessChecker::note_scattered(SiteState& state, std::span<const uint64_t> log) {
   SiteHistory& history = state.history;
-  const auto [lowest, highest, has_refusal] = span_of(entries.data(), entries.size());
+  std::array<uint64_t, kStretchEntries> room;
+  const auto [entries, lowest, highest, least_step, has_refusal] = span_of(log, room.data());
   const Extent touched{address_in(lowest), address_in(highest) + history.bytes};
   const Memory& memory = memory_at(state, touched.begin);
   const bool may_overrun =
@@ -177,7 +179,7 @@ bool AccessChecker::note_scattered(SiteState& state, std::span<const uint64_t> e
   state.summary.add(entries, history.bytes, {memory.extent.begin, memory.space});
   if (!finds_races_) return true;
   if (!history.hull.begin) active_.push_back(&history);
-  history.add(entries, turn_, touched);
+  history.add(entries, turn_, touched, least_step);
   remembered_ += entries.size();
   return true;
 }

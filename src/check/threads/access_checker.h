@@ -57,7 +57,7 @@ class AccessChecker final : public ThreadObserver {
   void find_limits(uint64_t site, std::byte* base);
   Extent tensor_at(const Site& site, std::byte* base) const;
   bool note(SiteState& state, const Lattice& lattice);
-  bool note_scattered(SiteState& state, std::span<const uint64_t> entries);
+  bool note_scattered(SiteState& state, std::span<const uint64_t> log);
   void report_refusal(uint64_t site, uint64_t entry);
   void report_overrun(SiteState& state, const Lattice& lattice);
   bool is_updated_atomically(Extent bytes);

@@ -52,7 +52,6 @@ void SiteSummary::add(std::span<const uint64_t> entries, uint64_t bytes, Memory 
   if (scattered_count_ == 0) scattered_ = {nullptr, bytes, 0, 0, memory};
   for (const uint64_t entry : entries) {
     if (is_full()) return;
-    if (entry == 0) continue;
     std::byte* const address = address_in(entry);
     if (memory == scattered_.memory) {
       offsets_[scattered_count_++] = address - memory.begin;

@@ -26,7 +26,7 @@ class SiteSummary {
   bool is_full() const { return pieces_.size() + scattered_count_ == kMostPieces; }
 
   void add(const Lattice& lattice, uint64_t bytes, Memory memory);
-  // Entries that follow no rule, among them empty ones.
+  // Entries that follow no rule.
   void add(std::span<const uint64_t> entries, uint64_t bytes, Memory memory);
   // Shows the accesses in `space` to the observers, as instructions of the vector pipe.
   void announce(const Call& call, Access access, Space space) const;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "check/threads/log_span.h"
 #include "device/core.h"
 #include "device/global_memory.h"
 
@@ -14,8 +15,13 @@ constexpr uint64_t kLargestTable = 1 << 16;
 // Whether each thread surely has its own bytes at the two sites, which may be one. Most go through memory in
 // order, and do so alike.
 bool keep_apart(const SiteHistory& one, const SiteHistory& other) {
-  if (!one.scattered.empty() || !other.scattered.empty() || one.lattices.size() != other.lattices.size())
-    return false;
+  if (!one.scattered.empty() || !other.scattered.empty()) {
+    const auto is_same = [&](const Lattice& mine, const Lattice& theirs) {
+      return mine.first() == theirs.first() && mine.is_like(theirs) && mine.never_repeats(one.bytes);
+    };
+    return one.ascends && one.bytes == other.bytes && (&one == &other || one.scattered == other.scattered) &&
+           std::ranges::equal(one.lattices, other.lattices, is_same);
+  }
   const uint32_t bytes = std::max(one.bytes, other.bytes);
   Lattice last(0, 0);
   const std::byte* end = nullptr;
@@ -67,38 +73,36 @@ bool ThreadRaces::choose_suspects(std::span<SiteHistory* const> sites) {
   return writers > 0;
 }
 
-// Whether the site surely touches no element twice, as most scatters do not. A byte for each element tells
+// Whether the site surely touches no element twice, as most scatters do not. A bit for each element tells
 // that sooner than the table, which also knows who touched it.
 bool ThreadRaces::never_repeats(const SiteHistory& site) {
-  constexpr uint64_t kMostElements = 1 << 22;
+  constexpr uint64_t kMostBytes = 1 << 28, kMostElements = 1 << 24;
   const int shift = std::countr_zero(site.bytes);
-  const uint64_t elements = site.hull.size() >> shift, begin = reinterpret_cast<uintptr_t>(site.hull.begin);
-  if (!std::has_single_bit(site.bytes) || elements > kMostElements) return false;
-  if (++mark_ == 0) marks_.clear(), ++mark_;
-  if (marks_.size() < elements) marks_.resize(elements);
-  uint64_t offsets = 0;
-  bool repeats = false;
-  site.for_each_entry([&, marks = marks_.data(), mark = mark_, shift, begin](uint64_t entry, uint32_t) {
-    const uint64_t offset = (entry & kAddressMask) - begin;
-    offsets |= offset;
-    repeats |= std::exchange(marks[offset >> shift], mark) == mark;
-  });
-  return !repeats && offsets % site.bytes == 0;
+  const uint64_t elements = site.hull.size() >> shift, words = elements / 32 + 1;
+  if (!std::has_single_bit(site.bytes) || site.hull.size() > kMostBytes || elements > kMostElements)
+    return false;
+  Entries entries = site.scattered;
+  if (!site.lattices.empty()) {
+    if (site.entry_count() > std::min(elements, kLargestTable)) return false;
+    entries_.clear();
+    site.for_each_entry([&](uint64_t entry, uint32_t) { entries_.push_back(entry); });
+    entries = entries_;
+  }
+  if (marks_.size() < words) marks_.resize(words);
+  return are_distinct(entries, reinterpret_cast<uintptr_t>(site.hull.begin), shift, {marks_.data(), words});
 }
 
 // A unit is the largest piece of memory that no access splits.
 void ThreadRaces::size_table() {
   uint64_t offsets = 0, written_bytes = 0;
   for (const SiteHistory* site : suspects_) {
-    uint64_t entries = site->scattered.size();
     offsets |=
         std::reduce(site->scattered.begin(), site->scattered.end(), uint64_t{site->bytes}, std::bit_or());
     for (const Lattice& lattice : site->lattices) {
-      entries += lattice.size();
       offsets |= lattice.first();
       for (const Lattice::Axis& axis : lattice.axes()) offsets |= axis.stride;
     }
-    if (site->writes()) written_bytes += entries * site->bytes;
+    if (site->writes()) written_bytes += site->entry_count() * site->bytes;
   }
   unit_shift_ = std::countr_zero(offsets);
   table_.assign(std::min(kLargestTable, 2 * std::bit_ceil(written_bytes >> unit_shift_)), {});

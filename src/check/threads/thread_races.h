@@ -32,8 +32,8 @@ class ThreadRaces {
   Core* core_ = nullptr;
   std::vector<const SiteHistory*> suspects_;  // Those that write come first.
   int unit_shift_ = 0;
-  std::vector<uint8_t> marks_;
-  uint8_t mark_ = 0;            // Each search has its own, so that they seldom need wiping.
+  std::vector<uint32_t> marks_;
+  std::vector<uint64_t> entries_;
   std::vector<Written> table_;  // Indexed by address. A write displaces one that shares its index.
   std::vector<std::tuple<uint16_t, uint16_t, bool>> reported_;
 };
