@@ -24,12 +24,6 @@ class Lattice {
 
   Lattice(uint64_t first, uint32_t turn) : first_(first), turn_(turn) {}
 
-  // Field by field: wider loads from a lattice that was just made would wait for its stores.
-  Lattice(const Lattice& other) : Lattice(other.first_, other.turn_) {
-    for (const Axis& axis : other.axes()) repeat({axis.stride, axis.ranks, axis.count});
-  }
-  Lattice& operator=(const Lattice&) = default;
-
   // Wraps it in a loop. One thread that keeps to one place counts once.
   void repeat(Axis axis) {
     if (axis.count > 1 && (axis.stride != 0 || axis.ranks != 0)) axes_[depth_++] = axis;

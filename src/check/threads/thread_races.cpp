@@ -105,7 +105,9 @@ void ThreadRaces::size_table() {
     if (site->writes()) written_bytes += site->entry_count() * site->bytes;
   }
   unit_shift_ = std::countr_zero(offsets);
-  table_.assign(std::min(kLargestTable, 2 * std::bit_ceil(written_bytes >> unit_shift_)), {});
+  const uint64_t wanted = 2 * std::bit_ceil(written_bytes >> unit_shift_);
+  table_holds_all_ = wanted <= kLargestTable;
+  table_.assign(std::min(kLargestTable, wanted), {});
 }
 
 void ThreadRaces::follow(uint16_t site) {
@@ -113,19 +115,26 @@ void ThreadRaces::follow(uint16_t site) {
   const bool writes = history.writes();
   const int shift = unit_shift_, table_bits = std::countr_zero(table_.size());
   const uint64_t bytes = history.bytes, mask = table_.size() - 1;
-  history.for_each_entry([=, this, table = table_.data()](uint64_t first, uint32_t turn) {
-    for (uint64_t entry = first; entry < first + bytes; entry += uint64_t{1} << shift) {
-      const uint64_t unit = (entry & kAddressMask) >> shift;
-      // The upper bits keep rows that lie a power of two apart from displacing each other.
-      Written& written = table[(unit + (unit >> table_bits) * 0x9e3779b1) & mask];
-      bool by_several = false;
-      if (address_in(written.entry) == address_in(entry)) {
-        if (written.entry != entry) judge(site, entry, turn, written);
-        by_several = written.entry != entry || written.by_several;
-      }
-      if (writes) written = {entry, turn, site, by_several};
-    }
-  });
+  history.for_each_entry(
+      [=, this, table = table_.data(), holds_all = table_holds_all_](uint64_t first, uint32_t turn) {
+        for (uint64_t entry = first; entry < first + bytes; entry += uint64_t{1} << shift) {
+          const uint64_t unit = (entry & kAddressMask) >> shift;
+          // The upper bits keep rows that lie a power of two apart from meeting.
+          uint64_t index = unit + (unit >> table_bits) * 0x9e3779b1;
+          const auto is_anothers = [&](const Written& one) {
+            return one.entry != 0 && address_in(one.entry) != address_in(entry);
+          };
+          // An odd step visits every place, and a long one soon leaves a run of neighbours.
+          while (holds_all && is_anothers(table[index & mask])) index += unit * 0x9e3779b97f4a7c15 >> 40 | 1;
+          Written& written = table[index & mask];
+          bool by_several = false;
+          if (address_in(written.entry) == address_in(entry)) {
+            if (written.entry != entry) judge(site, entry, turn, written);
+            by_several = written.entry != entry || written.by_several;
+          }
+          if (writes) written = {entry, turn, site, by_several};
+        }
+      });
 }
 
 void ThreadRaces::judge(uint16_t site, uint64_t entry, uint32_t turn, const Written& other) {

@@ -34,7 +34,8 @@ class ThreadRaces {
   int unit_shift_ = 0;
   std::vector<uint32_t> marks_;
   std::vector<uint64_t> entries_;
-  std::vector<Written> table_;  // Indexed by address. A write displaces one that shares its index.
+  std::vector<Written> table_;    // Indexed by address.
+  bool table_holds_all_ = false;  // If not, a write displaces one that shares its index.
   std::vector<std::tuple<uint16_t, uint16_t, bool>> reported_;
 };
 
