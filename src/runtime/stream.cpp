@@ -172,7 +172,8 @@ void Stream::work() {
     if (!has_reached(due)) {
       for (; has_runnable_task(); grace = kGrace) run_next(lock);
     }
-    if (end() == due && !has_runnable_task()) {
+    // To sleep while the host runs a task would cost two wake-ups for each of a series of them.
+    if (end() == due && is_idle()) {
       grace = kGrace;
       worker_ = Worker::Asleep;
       worker_call_.wait(lock, [&] { return destroyed_ || worker_ == Worker::Watching; });
