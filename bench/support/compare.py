@@ -15,7 +15,8 @@ ROUNDS = 9
 TURN_SECONDS = 0.01
 # For a figure that is to be told from its target.
 SHORT_TURN_SECONDS = 0.001
-FEWEST_ROUNDS, MOST_ROUNDS = 6, 192
+FEWEST_ROUNDS = 6
+PATIENCE_SECONDS = 6
 RESAMPLES = 400
 
 PROCESS = ctypes.CDLL(None)
@@ -66,10 +67,11 @@ def is_settled(rounds: list[Round], target: float) -> bool:
 
 
 def settled_times(sides: list[Work], target: float) -> list[float]:
-    """Doubles the rounds while a speed might be on either side of the target. Every round counts."""
+    """Doubles the rounds, for a time, while a speed might be on either side of the target. Every round counts."""
     endless = rounds_of(sides, None, SHORT_TURN_SECONDS)
     rounds = list(islice(endless, FEWEST_ROUNDS))
-    while len(rounds) < MOST_ROUNDS and not is_settled(rounds, target):
+    deadline = time.perf_counter() + PATIENCE_SECONDS
+    while time.perf_counter() < deadline and not is_settled(rounds, target):
         rounds += list(islice(endless, len(rounds)))
     return medians(rounds)
 
