@@ -76,14 +76,21 @@ void run_strided(int64_t count, const Rows (&operands)[4], LoopMode mode) {
     c.data += elements * c.step;
   };
 
-  if (to.step == kElementBytes && Picker::suits(a) && Picker::suits(b) && Picker::suits(c)) {
+  if (Picker::suits(a) && Picker::suits(b) && Picker::suits(c)) {
     const Picker from_a(a), from_b(b), from_c(c);
     for (; count > Picker::kElements; count -= Picker::kElements, advance(Picker::kElements)) {
-      HWY_ALIGN std::byte picked[3][Picker::kElements * kElementBytes];
+      HWY_ALIGN std::byte picked[3][Picker::kElements * kElementBytes], results[sizeof picked[0]];
       from_a.pick(picked[0], a.data);
       from_b.pick(picked[1], b.data);
       if constexpr (kHasThird) from_c.pick(picked[2], c.data);
-      Step::run(to.data, picked[0], picked[1], picked[2], mode);
+      Step::run(results, picked[0], picked[1], picked[2], mode);
+      if (to.step == kElementBytes) {
+        std::memcpy(to.data, results, sizeof results);
+      } else {
+        HWY_UNROLL(16) for (int64_t i = 0; i < Picker::kElements; ++i) {
+          std::memcpy(to.data + i * to.step, results + i * kElementBytes, kElementBytes);
+        }
+      }
     }
   }
 

@@ -49,7 +49,7 @@ TEST(Program, GivesTheSameBitsWhateverTheSteps) {
       for (int trial = 0; trial < 40; ++trial) {
         Steps steps;
         std::ranges::generate(steps, [&] { return random() % (trial % 2 ? 3 : 10); });
-        steps[0] = trial % 5 ? 1 : 3;
+        steps[0] = trial % 3 ? 1 : 3;
         expect_strided_like_dense(op, type, steps, 1 + random() % 70);
       }
     };
