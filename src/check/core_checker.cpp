@@ -109,6 +109,11 @@ class CoreChecker final : public CoreObserver {
     shadow_->global_accesses.note_cache_flush();
   }
 
+  void on_polling() override {
+    shortcut_count_ = 0;
+    shadow_->global_accesses.note_polling();
+  }
+
   void on_reserve(const Call& call, const Region& region, const char* kind) override {
     shadow_->rules.note_reservation(call, region, kind);
   }

@@ -27,7 +27,7 @@ class CoreRaces {
   // their hulls nearly always show at a glance that the cores kept apart.
   void publish_last(const Core& core, std::vector<Series>& batch);
 
-  // A core read the same flags twice running at `site`, or used a scalar atomic.
+  // A core read the same flags twice running at `site`, or it polled or used a scalar atomic.
   void note_spin(const void* site);
   void note_hand_synchronised(const Core& core);
 

@@ -10,7 +10,7 @@ void GlobalAccesses::reset(const Core& core, CoreRaces& races, PipeOrder& order)
 
   views_.fill({});
   waits_ = 0;
-  has_published_ = has_flushed_cache_ = after_flag_ = used_scalar_atomic_ = false;
+  has_published_ = has_flushed_cache_ = after_flag_ = is_trusted_ = false;
   last_copy_ = {};
   last_inspected_ = {};
   known_spin_ = nullptr;
@@ -43,9 +43,7 @@ inline Series& GlobalAccesses::add(const Call& call, Pipe pipe, const Touch& tou
 // On the scalar pipe these are atomics and accesses that bypass the cache: the tools for hand-made locks.
 void GlobalAccesses::add_instruction(const Instruction& instruction, const Touch& touch) {
   const bool is_flag = instruction.pipe == Pipe::S && touch.effect != Effect::Write;
-  if (is_flag && touch.effect == Effect::Atomic && !std::exchange(used_scalar_atomic_, true)) {
-    races_->note_hand_synchronised(*core_);
-  }
+  if (is_flag && touch.effect == Effect::Atomic) trust_from_here();
   const bool is_fill = instruction.pipe == Pipe::MTE3 && instruction.operand_count == 1;
   Series& series = add(instruction.call, instruction.pipe, touch, false,
                        is_flag   ? Series::Role::Flag
@@ -70,6 +68,18 @@ void GlobalAccesses::note_copy_inspected() {
   const std::pair<const void*, const std::byte*> inspected{series.site, last_copy_.source.begin};
   const bool spins = std::exchange(last_inspected_, inspected) == inspected;
   if (spins && std::exchange(known_spin_, series.site) != series.site) races_->note_spin(series.site);
+}
+
+void GlobalAccesses::note_polling() {
+  // No flush need have come before the first look.
+  if (!batch_.empty() && batch_.back().pipe == Pipe::S && batch_.back().effect == Effect::Read)
+    batch_.back().role = Series::Role::Flag;
+  trust_from_here();
+}
+
+void GlobalAccesses::trust_from_here() {
+  after_flag_ = true;
+  if (!std::exchange(is_trusted_, true)) races_->note_hand_synchronised(*core_);
 }
 
 void GlobalAccesses::publish() {

@@ -32,6 +32,7 @@ class GlobalAccesses {
 
   // The core's last instruction copied global memory in, and its scalar unit now reads the copy.
   void note_copy_inspected();
+  void note_polling();
   void note_cache_flush() { has_flushed_cache_ = true; }
 
   void signal(const Sync& sync);
@@ -40,6 +41,7 @@ class GlobalAccesses {
 
  private:
   void publish();
+  void trust_from_here();
   Series& add(const Call& call, Pipe pipe, const Touch& touch, bool is_cached, Series::Role role);
   // Brings the access's series up to date, but for its ranges.
   __attribute__((always_inline)) Series& extend(const Call& call, Pipe pipe, const Touch& touch,
@@ -79,7 +81,7 @@ class GlobalAccesses {
   bool has_published_ = false;
   bool has_flushed_cache_ = false;
   bool after_flag_ = false;
-  bool used_scalar_atomic_ = false;
+  bool is_trusted_ = false;
 
   struct {
     Series* series = nullptr;

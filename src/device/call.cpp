@@ -37,6 +37,14 @@ Region local_region(const Call& call, Space space, uint64_t address) {
 
 void belay_expect_plain_accesses(const void*) noexcept { current_core()->deferred_copies().disable(); }
 
+// The compiler's plugin calls this, also in functions that the host may run.
+extern "C" void belay_note_polling() noexcept {
+  Core* const core = current_core();
+  if (core == nullptr) return;
+  core->deferred_copies().flush();
+  core->notify(&CoreObserver::on_polling);
+}
+
 std::byte* hand_out(const Call& call, const Region& region) {
   call.core->expose(call, region);
   return region.data;

@@ -41,6 +41,8 @@ class CoreObserver {
   virtual void on_full_barrier(const Call&) {}
   // The scalar unit's cache was written back and emptied, in whole or in part.
   virtual void on_cache_flush(const Call&) {}
+  // The core has just read global memory, in a loop that waits for it to change.
+  virtual void on_polling() {}
   // The kernel set local memory aside under a name such as "TQue", or gave all of it back.
   virtual void on_reserve(const Call&, const Region&, const char* /*kind*/) {}
   // The kernel took a raw pointer into the region.

@@ -21,6 +21,7 @@ class ObserverPair final : public CoreObserver {
   }
   void on_full_barrier(const Call& call) override { tell(&CoreObserver::on_full_barrier, call); }
   void on_cache_flush(const Call& call) override { tell(&CoreObserver::on_cache_flush, call); }
+  void on_polling() override { tell(&CoreObserver::on_polling); }
   void on_reserve(const Call& call, const Region& region, const char* kind) override {
     tell(&CoreObserver::on_reserve, call, region, kind);
   }

@@ -112,4 +112,20 @@ StepAnalysis::StepAnalysis(Function& step)
   }
 }
 
+Value* raw_base_of(Value* address) {
+  while (address->getType()->isVectorTy()) {
+    auto* const lanes = dyn_cast<GetElementPtrInst>(address);
+    if (!lanes) return nullptr;
+    address = lanes->getPointerOperand();
+  }
+  SmallVector<const Value*> bases;
+  getUnderlyingObjects(address, bases, nullptr, 0);
+  const bool is_variable = all_of(bases, [](const Value* base) {
+    const auto* argument = dyn_cast<Argument>(base);
+    return isa<AllocaInst, GlobalValue, IntrinsicInst>(base) ||
+           (argument && (argument->getDereferenceableBytes() > 0 || argument->hasPointeeInMemoryValueAttr()));
+  });
+  return is_variable ? nullptr : base_of(address);
+}
+
 }  // namespace belay::passes

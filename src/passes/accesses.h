@@ -41,5 +41,8 @@ struct StepAnalysis {
 
 // The pointer from which an address is computed. If the thread chooses among several, that is the choice.
 llvm::Value* base_of(llvm::Value* address);
+// The same, but null for the kernel's own variables and constants, and for what a reference or `this` refers
+// to.
+llvm::Value* raw_base_of(llvm::Value* address);
 
 }  // namespace belay::passes

@@ -10,6 +10,10 @@ namespace belay::passes {
 // Gives regular loops of register code a copy that checks nothing, and inlines belay_locate in the rest.
 void speed_up_register_code(Function& function, llvm::TargetLibraryInfo& library);
 
+// Tells the library of each look in a loop that flushes the cache and ends on what it reads. Returns whether
+// there was one.
+bool announce_polling(Function& function);
+
 // Deletes the calls of belay_expect_plain_accesses whose pointers only ever reach instructions.
 void keep_copies_deferred(llvm::Module& module);
 

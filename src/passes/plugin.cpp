@@ -46,6 +46,13 @@ struct CompileThreads : PassInfoMixin<CompileThreads> {
   PassBuilder& builder;
 };
 
+// Runs when calls have been inlined, and before a loop's first test is moved out of it.
+struct AnnouncePolling : PassInfoMixin<AnnouncePolling> {
+  PreservedAnalyses run(Function& function, FunctionAnalysisManager&) {
+    return announce_polling(function) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
 // Runs when calls have been inlined and loops simplified, and before the last clean-ups.
 struct SpeedUpRegisterCode : PassInfoMixin<SpeedUpRegisterCode> {
   PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
@@ -71,6 +78,8 @@ void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& pipeline, OptimizationLevel) {
     pipeline.addPass(CompileThreads(builder));
   });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager& pipeline, OptimizationLevel) { pipeline.addPass(AnnouncePolling()); });
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager& pipeline, OptimizationLevel) { pipeline.addPass(SpeedUpRegisterCode()); });
   builder.registerOptimizerLastEPCallback([](ModulePassManager& pipeline, OptimizationLevel,

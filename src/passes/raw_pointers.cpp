@@ -2,7 +2,6 @@
 // to be to a variable. The limits of its pointer are looked up outside as many loops as can be, which leaves
 // one comparison for the access itself. A tight loop keeps a copy without even that, for when checks are off.
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -39,23 +38,6 @@ SmallVector<RawAccess, 2> accesses_of(Instruction& one) {
   for (const auto [operand, access, bytes] : touched_by(one))
     accesses.push_back({&one, access != Access::Read, one.getOperand(operand), bytes});
   return accesses;
-}
-
-// Null for the kernel's own variables and constants, and for what a reference or `this` refers to.
-Value* raw_base_of(Value* address) {
-  while (address->getType()->isVectorTy()) {
-    auto* const lanes = dyn_cast<GetElementPtrInst>(address);
-    if (!lanes) return nullptr;
-    address = lanes->getPointerOperand();
-  }
-  SmallVector<const Value*> bases;
-  getUnderlyingObjects(address, bases, nullptr, 0);
-  const bool is_variable = all_of(bases, [](const Value* base) {
-    const auto* argument = dyn_cast<Argument>(base);
-    return isa<AllocaInst, GlobalValue, IntrinsicInst>(base) ||
-           (argument && (argument->getDereferenceableBytes() > 0 || argument->hasPointeeInMemoryValueAttr()));
-  });
-  return is_variable ? nullptr : base_of(address);
 }
 
 std::string path_of(const DIFile& file) {

@@ -67,9 +67,9 @@ BELAY_C_NAME(asc_get_phy_buf_addr, get_imm)
 
 // Caches are coherent here.
 inline void asc_ub_dcci_single(void*) {}
-inline void asc_dcci_entire_all() {}
+BELAY_API void asc_dcci_entire_all() { dcci(nullptr, ENTIRE_DATA_CACHE); }
 inline void asc_dcci_entire_ub() {}
-inline void asc_dcci_entire_out() {}
+BELAY_API void asc_dcci_entire_out() { dcci(nullptr, ENTIRE_DATA_CACHE); }
 inline void asc_dcci_entire_atomic() {}
 inline void asc_datacache_preload(const void*, int64_t) {}
 inline void asc_icache_preload(const void*, int64_t = 0) {}
