@@ -67,7 +67,7 @@ def is_settled(rounds: list[Round], target: float) -> bool:
 
 
 def settled_times(sides: list[Work], target: float) -> list[float]:
-    """Doubles the rounds, for a time, while a speed might be on either side of the target. Every round counts."""
+    """Doubles the rounds, for a time, while a speed might lie on either side of the target. All count."""
     endless = rounds_of(sides, None, SHORT_TURN_SECONDS)
     rounds = list(islice(endless, FEWEST_ROUNDS))
     deadline = time.perf_counter() + PATIENCE_SECONDS
