@@ -58,8 +58,8 @@ class Instrumenter {
   }
 
   void tell_places_if_given_no_threads(const std::vector<Check>& checks) {
-    Instruction *const start = step_.getEntryBlock().getTerminator(), *const end = ReturnInst::Create(
-                                                                          step_.getContext());
+    Instruction* const start = step_.getEntryBlock().getTerminator();
+    Instruction* const end = ReturnInst::Create(step_.getContext());
     builder_.SetInsertPoint(start);
     ReplaceInstWithInst(
         add_rare_branch(builder_.CreateICmpEQ(step_.getArg(kFirstX), step_.getArg(kEndX)), start), end);
@@ -87,8 +87,8 @@ class Instrumenter {
     Value* const refused = builder_.CreateOr(builder_.CreateAnd(address, simt::kAddressMask), simt::kRefused);
     Value* const entry = builder_.CreateOr(builder_.CreateSelect(inside, address, refused),
                                            builder_.CreateShl(rank_, simt::kRankShift));
-    static_cast<SiteKind>(sites_[check.site].kind) == SiteKind::InLoop ? append(entry, check)
-                                                                       : record(entry, check);
+    const auto kind = static_cast<SiteKind>(sites_[check.site].kind);
+    kind == SiteKind::InLoop ? append(entry, check) : record(entry, check);
     make_conditional(*check.access, inside);
   }
 

@@ -41,6 +41,7 @@ bool only_computes(const CallBase& call) {
   return name.starts_with("_ZNK5belay4Loop") || (name.starts_with("_ZN5belay") && name.contains("_loopE"));
 }
 
+// Whether it may write to the variable, or through a pointer that may lead there.
 bool may_change(const Instruction& one, const Value& variable) {
   if (!one.mayWriteToMemory() || is_locate(one)) return false;
   const auto* call = dyn_cast<CallBase>(&one);
@@ -187,11 +188,9 @@ class PlainRounds {
   void hand_over_site(Value* site, CallBase& locate) {
     builder_.SetInsertPoint(header_.begin());
     PHINode* const phi = builder_.CreatePHI(site->getType(), 4);
-    for (BasicBlock* from : predecessors(&header_))
-      phi->addIncoming(from == &preheader_ ? locate.getArgOperand(kSite)
-                       : from == &latch_   ? phi
-                                           : site,
-                       from);
+    for (BasicBlock* from : predecessors(&header_)) phi->addIncoming(site, from);
+    phi->setIncomingValueForBlock(&preheader_, locate.getArgOperand(kSite));
+    phi->setIncomingValueForBlock(&latch_, phi);
     locate.setArgOperand(kSite, phi);
   }
 

@@ -17,6 +17,7 @@
 namespace belay::passes {
 
 using llvm::BasicBlock;
+
 // Not Belay's own types with these names.
 using llvm::Function;
 using llvm::Instruction;
