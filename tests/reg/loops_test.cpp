@@ -73,12 +73,6 @@ void backwards(int32_t* to, int32_t* from, uint32_t count, uint32_t step) {
   for (int at = count - step; at >= 0; at -= 64) double_one(to + at, from + at, CreateMask<int32_t>());
 }
 
-// Keeps the compiler from knowing the arguments.
-void call(Function* volatile function, int32_t* to, int32_t* from, uint32_t count, uint32_t step = 64) {
-  plain_rounds = 0;
-  function(to, from, count, step);
-}
-
 int32_t* address(const LocalTensor<int32_t>& tensor) {
   return reinterpret_cast<int32_t*>(tensor.GetPhyAddr());
 }
@@ -129,8 +123,8 @@ TEST(RegLoops, RunTheirFullRoundsPlainly) {
 
 TEST(RegLoops, AreStillChecked) {
   const auto faults_with = [](uint32_t to, uint32_t to_bytes, uint32_t from, uint32_t step) {
-    return faults_of(
-        {}, [=] { call(by_index, ub_at<int32_t>(to, to_bytes), ub_at<int32_t>(from, 32), 960, step); });
+    return faults_of({},
+                     [=] { by_index(ub_at<int32_t>(to, to_bytes), ub_at<int32_t>(from, 32), 960, step); });
   };
   EXPECT_TRUE(faults_with(0, 3840, kTileBytes, 64).empty());
   EXPECT_TRUE(reports(faults_with(0, 3616, kTileBytes, 64), Rule::OutOfBounds,
