@@ -98,7 +98,7 @@ TEST(History, TellsWhetherCoresThatTakeTilesInTurnMeet) {
     const bool meet = std::ranges::any_of(writers, [](const auto& block) { return block.second.size() > 1; });
     races += meet;
 
-    const auto faults = faults_of({.blocks = kCores}, [&] {
+    const auto faults = faults_of({.blocks = kCores, .threads = 1}, [&] {
       const auto [start, step, length] = plans[GetBlockIdx()];
       const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, length * kBlock);
       Duplicate(tile, 1, length * kBlock);
