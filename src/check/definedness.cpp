@@ -213,6 +213,7 @@ void Definedness::remember_defined(Extent local) {
 
 void Definedness::follow(const Instruction& instruction, std::span<const Touch> touches,
                          const OperandRules& rules) {
+  if (std::ranges::all_of(touches, [](const Touch& touch) { return touch.effect == Effect::Read; })) return;
   bool is_clean = true;
   for (const Touch& touch : touches) {
     if (!touch.operand->is_read()) continue;

@@ -8,9 +8,10 @@ namespace {
 
 using namespace llvm;
 
-// Lists, for each of an instruction's checked pointers: its operand number, Access, bytes and array bytes.
+// Lists, for each of an instruction's checked pointers: its operand number, Access, bytes, array bytes and
+// base place.
 constexpr StringLiteral kMark = "belay.checked";
-constexpr unsigned kMarkFields = 4;
+constexpr unsigned kMarkFields = 5;
 
 bool is_computed_from(const Value* value, const Value* address, int depth = 4) {
   if (const auto* load = dyn_cast<LoadInst>(value)) return load->getPointerOperand() == address;
@@ -42,6 +43,28 @@ uint64_t array_bytes_at(const Value& base) {
   if (calls(base, kDynamicArray)) return simt::Site::kDynamicArray;
   return calls(base, kStaticArray) ? cast<ConstantInt>(cast<CallInst>(base).getOperand(2))->getZExtValue()
                                    : 0;
+}
+
+uint64_t place_in_closure(const Value& base) {
+  const auto* load = dyn_cast<LoadInst>(&base);
+  if (!load) return simt::Site::kNotInClosure;
+  APInt offset(64, 0);
+  const Value* object =
+      load->getPointerOperand()->stripAndAccumulateConstantOffsets(load->getDataLayout(), offset, true);
+  return object == load->getFunction()->getArg(kClosure) ? offset.getZExtValue() : simt::Site::kNotInClosure;
+}
+
+// Looks for a load that the last access, a store, completes to an update. The store's log then serves both.
+void link_to_load(std::vector<MarkedAccess>& accesses) {
+  const MarkedAccess& store = accesses.back();
+  for (MarkedAccess& earlier : drop_begin(reverse(accesses))) {
+    if (earlier.instruction->getParent() != store.instruction->getParent()) return;
+    if (earlier.pointer() != store.pointer()) continue;
+    if (isa<LoadInst>(earlier.instruction) && !earlier.instruction->isAtomic() &&
+        !store.instruction->isAtomic() && earlier.site.bytes == store.site.bytes)
+      earlier.site.store_ahead = &store - &earlier;
+    return;
+  }
 }
 
 }  // namespace
@@ -87,8 +110,8 @@ void mark_accesses(Thread& thread) {
       const auto* bytes = dyn_cast<ConstantInt>(length);
       const Value* base = base_of(one.getOperand(operand));
       if (!bytes || bytes->isZero() || is_private(base)) continue;
-      for (const uint64_t field :
-           {uint64_t{operand}, static_cast<uint64_t>(access), bytes->getZExtValue(), array_bytes_at(*base)})
+      for (const uint64_t field : {uint64_t{operand}, static_cast<uint64_t>(access), bytes->getZExtValue(),
+                                   array_bytes_at(*base), place_in_closure(*base)})
         fields.push_back(ConstantAsMetadata::get(builder.getInt64(field)));
     }
     if (!fields.empty()) one.setMetadata(kMark, MDNode::get(one.getContext(), fields));
@@ -107,8 +130,9 @@ StepAnalysis::StepAnalysis(Function& step)
       };
       accesses.push_back({&one,
                           static_cast<unsigned>(field(0)),
-                          {field(1), field(2), field(3), static_cast<uint64_t>(kind)}});
+                          {field(1), field(2), field(3), field(4), static_cast<uint64_t>(kind)}});
     }
+    if (isa<StoreInst>(one)) link_to_load(accesses);
   }
 }
 

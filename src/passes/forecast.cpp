@@ -2,7 +2,6 @@
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace belay::passes {
 namespace {
@@ -20,22 +19,14 @@ Value* counter_of(Value* value, uint64_t& taken) {
   return value;
 }
 
-// The forecast would make such a division before the loop, whether or not the loop gets there.
-bool may_divide_by_zero(const Instruction& one) {
-  return one.isIntDivRem() && !isa<Constant>(one.getOperand(1));
-}
-
 class Forecaster {
  public:
   Forecaster(Loop& loop, const DominatorTree& dominators, ScalarEvolution& evolution)
       : loop_(loop), dominators_(dominators), evolution_(evolution) {}
 
   std::optional<Forecast> run() {
-    const SCEV* const repeats = evolution_.getPredicatedExitCount(&loop_, loop_.getLoopLatch(), &unwrapped_);
-    if (isa<SCEVCouldNotCompute>(repeats) || holds(loop_, may_divide_by_zero)) return std::nullopt;
-    Type* const word = builder_.getInt64Ty();
-    result_.rounds =
-        builder_.CreateAdd(builder_.CreateZExtOrTrunc(expand(repeats), word), builder_.getInt64(1));
+    result_.rounds = plan_.count_rounds();
+    if (!result_.rounds) return std::nullopt;
     for (BasicBlock* block : loop_.blocks()) {
       for (Instruction& one : *block) {
         if (!calls(one, kLocate)) {
@@ -45,14 +36,11 @@ class Forecaster {
         }
       }
     }
-    const SCEVUnionPredicate all(unwrapped_, evolution_);
-    expect(builder_.CreateNot(expander_.expandCodeForPredicate(&all, &start_)));
+    expect(plan_.is_right());
     return std::move(result_);
   }
 
  private:
-  Value* expand(const SCEV* value) { return expander_.expandCodeFor(value, value->getType(), &start_); }
-
   void expect(Value* condition) {
     result_.rounds =
         builder_.CreateSelect(builder_.CreateFreeze(condition), result_.rounds, builder_.getInt64(0));
@@ -62,17 +50,9 @@ class Forecaster {
     if (!isa<ConstantInt>(locate.getArgOperand(kTransfer)) ||
         !loop_.isLoopInvariant(locate.getArgOperand(kApi)))
       return false;
-    const SCEV* first = evolution_.getSCEV(locate.getArgOperand(kPointer));
-    const SCEV* step = evolution_.getZero(builder_.getInt64Ty());
-    if (!evolution_.isLoopInvariant(first, &loop_)) {
-      const SCEVAddRecExpr* const walk =
-          evolution_.convertSCEVToAddRecWithPredicates(first, &loop_, unwrapped_);
-      if (!walk || !walk->isAffine() || walk->getLoop() != &loop_) return false;
-      first = walk->getStart();
-      step = walk->getStepRecurrence(evolution_);
-    }
-    result_.walks[&locate] = {expand(first), expand(step)};
-    return true;
+    const auto walk = plan_.walk_of(locate.getArgOperand(kPointer));
+    if (walk) result_.walks[&locate] = *walk;
+    return walk.has_value();
   }
 
   // As far as conditions that do not change in the loop decide it.
@@ -112,8 +92,7 @@ class Forecaster {
   ScalarEvolution& evolution_;
   Instruction& start_ = *loop_.getLoopPreheader()->getTerminator();
   IRBuilder<> builder_{&start_};
-  SCEVExpander expander_{evolution_, "forecast", false};
-  SmallVector<const SCEVPredicate*> unwrapped_;  // That narrow integers do not wrap.
+  LoopPlan plan_{loop_, evolution_};
   Forecast result_;
 };
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Analysis/ScalarEvolution.h>
 
-#include "passes/thread.h"
+#include "passes/loop_plan.h"
 
 namespace belay::passes {
 
@@ -12,11 +11,6 @@ enum LocateArgument { kApi, kSite, kUnit, kPointer, kTransfer };
 
 // What is known, before a loop of register code starts, of its first rounds.
 struct Forecast {
-  // The addresses of one call of belay_locate.
-  struct Walk {
-    llvm::Value *first, *step;
-  };
-
   llvm::Value* rounds;  // How many the rest holds for. It may be 0.
   llvm::MapVector<llvm::CallBase*, Walk> walks;
   llvm::MapVector<llvm::Value*, llvm::Constant*> constants;  // Conditions, and the lengths of full masks.

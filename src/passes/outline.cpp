@@ -168,7 +168,8 @@ class Outliner {
       const MarkedAccess& first = analysis_.accesses[site.site - first_site_];
       if (first.instruction->getParent() != access.instruction->getParent()) break;
       if (first.instruction->getDebugLoc() != access.instruction->getDebugLoc() ||
-          first.site.access != access.site.access || first.site.bytes != access.site.bytes)
+          first.site.access != access.site.access || first.site.bytes != access.site.bytes ||
+          first.site.is_logged() != access.site.is_logged())
         continue;
       const auto distance = constant_distance(first, access);
       if (!distance) continue;

@@ -65,10 +65,10 @@ class ProgramBuilder {
       share_first_look(*step);
       mark_parallel(*step);
     }
-    return tables_.table({source.hasOptNone() ? &source : tables_.word(0), cut_.set_up, tables_.table(stops),
-                          tables_.word(cut_.steps.size()), tables_.table_of(sites_),
-                          tables_.word(sites_.size()), tables_.word(frame_bytes_),
-                          tables_.word(synchronises_by_hand)});
+    return tables_.table(
+        {tables_.word(simt::kProgramVersion), source.hasOptNone() ? &source : tables_.word(0), cut_.set_up,
+         tables_.table(stops), tables_.word(cut_.steps.size()), tables_.table_of(sites_),
+         tables_.word(sites_.size()), tables_.word(frame_bytes_), tables_.word(synchronises_by_hand)});
   }
 
  private:

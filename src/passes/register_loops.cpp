@@ -166,7 +166,7 @@ class PlainRounds {
     Type* const pointer = builder_.getPtrTy();
     auto& entry = cast<BranchInst>(*locating_->getTerminator());
     for (const auto& [copy, locate] : originals_) {
-      const auto [first, step] = forecast_.walks[locate];
+      const auto [first, step, may_wrap] = forecast_.walks[locate];
       builder_.SetInsertPoint(&entry);
       builder_.SetCurrentDebugLocation(locate->getDebugLoc());
       CallInst* const found = call_library(

@@ -1,5 +1,9 @@
 // These threads call through a pointer, so they run on fibers.
 
+#include <gmock/gmock.h>
+
+#include "device/core.h"
+#include "instructions/simt/steps.h"
 #include "kernel_operator.h"
 #include "simt_api/asc_simt.h"
 #include "simt_api/cooperative_groups.h"
@@ -17,6 +21,15 @@ void run_threads(dim3 shape, const std::function<void()>& body, uint32_t blocks 
 }
 
 uint32_t rank() { return groups::this_thread_block().thread_rank(); }
+
+TEST(SimtThreads, RefuseAProgramFromAnotherVersion) {
+  const simt::Program program{.version = simt::kProgramVersion + 1};
+  const auto start = [&] {
+    simt::belay_simt_run_program(call_at("a test", nullptr), {1, 1, 1}, program, nullptr, 0);
+  };
+  EXPECT_THAT([&] { run_kernel({}, start); },
+              ::testing::ThrowsMessage<std::exception>(::testing::HasSubstr("build the kernel again")));
+}
 
 TEST(SimtThreads, RunOnceEachWhicheverIsFirstToWait) {
   const dim3 shape(7, 5, 3);

@@ -1,5 +1,7 @@
 #include "check/threads/access_checker.h"
 
+#include <cstring>
+
 #include "check/operand_rules.h"
 #include "check/threads/log_span.h"
 #include "device/global_memory.h"
@@ -10,8 +12,10 @@ namespace {
 
 // After this many the histories are searched and forgotten, as at a barrier.
 constexpr uint32_t kMostRemembered = 1 << 14;
-// Where progressions are shorter than the first, it is quicker to take stretches of entries as they come.
-constexpr uint32_t kShortProgression = 4, kStretchEntries = 256;
+// Entries are taken in stretches, as they come, where progressions are too short to be quicker.
+constexpr uint32_t kStretchEntries = 256, kShortestQuickProgression = 32;
+// Shorter ones still make a summary cover more.
+constexpr uint32_t kShortestUsefulProgression = 4;
 
 bool holds(Extent extent, const std::byte* address) {
   return extent.begin <= address && address < extent.end;
@@ -24,7 +28,7 @@ bool is_made(uint64_t entry) { return static_cast<int64_t>(entry) > 0; }
 
 // The entries from the first on that go up in equal steps.
 Lattice::Axis progression_at(const uint64_t* entries, uint32_t count) {
-  if (count == 1 || !is_made(entries[1])) return {0, 0, 1};
+  if (count == 1 || !is_made(entries[1])) return Lattice::kSingle;
   const uint64_t step = entries[1] - entries[0];
   const bool goes_on = count > 2 && entries[2] - entries[1] == step;
   return {address_in(entries[1]) - address_in(entries[0]),
@@ -34,7 +38,7 @@ Lattice::Axis progression_at(const uint64_t* entries, uint32_t count) {
 
 }  // namespace
 
-void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte* frame,
+void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte* frame, const void* closure,
                              bool synchronises_by_hand) {
   core_ = &core;
   sites_ = sites;
@@ -42,6 +46,7 @@ void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte*
   synchronises_by_hand_ = synchronises_by_hand && checks_;
   finds_races_ = !synchronises_by_hand && checks_;
   remembered_ = 0;
+  latest_ = {};
   active_.clear();
   if (states_.size() < sites.size()) states_.resize(sites.size());
   for (const Site* site = sites.data(); SiteState& state : states()) {
@@ -52,21 +57,43 @@ void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte*
     state.history.clear();
     state.summary.clear();
   }
+  written_.clear();
+  writes_anywhere_ = false;
+  for (size_t index = 0; index < sites.size(); ++index) {
+    if (states_[index].history.writes()) expect_writes(sites[index], states_[index], closure);
+  }
 }
 
-const AccessChecker::Memory& AccessChecker::memory_at(SiteState& state, std::byte* address) const {
+void AccessChecker::expect_writes(const Site& site, SiteState& state, const void* closure) {
+  std::byte* base = site.array_bytes != 0 ? core_->memory(Space::UB).begin : nullptr;
+  if (site.base_place != Site::kNotInClosure)
+    std::memcpy(&base, static_cast<const std::byte*>(closure) + site.base_place, sizeof base);
+  const std::byte* const memory = base ? memory_at(state, base).extent.begin : nullptr;
+  // An optional output may be null.
+  writes_anywhere_ |= !memory && (base || site.base_place == Site::kNotInClosure);
+  if (std::ranges::find(written_, memory) == written_.end()) written_.push_back(memory);
+}
+
+// Most reads are of memory that no thread writes.
+bool AccessChecker::may_race(const SiteState& state) const {
+  return finds_races_ &&
+         (writes_anywhere_ || std::ranges::find(written_, state.memory.extent.begin) != written_.end());
+}
+
+const AccessChecker::Memory& AccessChecker::memory_at(SiteState& state, std::byte* address) {
   Memory& memory = state.memory;
   if (holds(memory.readable, address)) [[likely]]
     return memory;
   const Extent ub = core_->memory(Space::UB);
   if (holds({ub.begin, ub.begin + kLocalWindowBytes}, address)) return memory = {ub, ub, Space::UB};
+  if (holds(latest_.readable, address)) return memory = latest_;
   const auto allocation = find_allocation(address);
   if (!allocation) return memory = {};
   std::byte* const begin = allocation->extent.begin;
-  return memory = {allocation->extent,
-                   {begin, begin + allocation->readable_bytes},
-                   Space::Global,
-                   allocation->freed};
+  return memory = latest_ = {allocation->extent,
+                             {begin, begin + allocation->readable_bytes},
+                             Space::Global,
+                             allocation->freed};
 }
 
 Extent AccessChecker::tensor_at(const Site& site, std::byte* base) const {
@@ -105,25 +132,35 @@ bool AccessChecker::admit(const Outline& outline, const Box& threads, Probe prob
   if (!solver_.solve(outline, threads, probe, turn_) ||
       !std::ranges::all_of(solver_.accesses(), is_in_bounds))
     return false;
-  for (const auto& accesses : solver_.accesses()) note(states_[accesses.site], accesses.lattice);
+  for (const auto& accesses : solver_.accesses()) {
+    if (sites_[accesses.site].is_logged()) note(states_[accesses.site], accesses.lattice);
+  }
   return true;
 }
 
 void AccessChecker::read_logs(std::span<const Site> sites, const Box& threads, bool were_admitted) {
   for (const Site& site : sites) {
-    if (static_cast<SiteKind>(site.kind) == SiteKind::Once && !(were_admitted && site.is_regular))
+    if (static_cast<SiteKind>(site.kind) == SiteKind::Once && site.is_logged() &&
+        !(were_admitted && site.is_regular))
       read_log(&site - sites_.data(), threads.first_rank, threads.end_rank());
   }
 }
 
 void AccessChecker::on_step_end() {
-  if (remembered_ > kMostRemembered) on_barrier();
+  forget_if_long();
   ++turn_;
+}
+
+// Whether nothing is to be learnt from more of the site's addresses.
+bool AccessChecker::needs_only_bounds(const SiteState& state) const {
+  return state.summary.is_full() && !state.has_several_bases && state.memory.space == Space::Global &&
+         state.memory.extent.begin && !may_race(state);
 }
 
 void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
   const auto* const log = reinterpret_cast<const uint64_t*>(frame_ + sites_[site].log);
   SiteState& state = states_[site];
+  if (needs_only_bounds(state) && !has_refusal({log + first, log + end})) return;
   for (uint32_t irregular_end = 0; first < end;) {
     if (!is_made(log[first])) {
       if (log[first] != 0) report_refusal(site, log[first]);
@@ -132,7 +169,9 @@ void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
     }
     const Lattice::Axis progression = progression_at(log + first, end - first);
     const uint32_t stretch = std::min(end - first, kStretchEntries);
-    if (progression.count < std::min(kShortProgression, stretch) && first >= irregular_end) {
+    const uint32_t shortest =
+        state.summary.is_full() ? kShortestQuickProgression : kShortestUsefulProgression;
+    if (progression.count < std::min(shortest, stretch) && first >= irregular_end) {
       irregular_end = first + stretch;
       if (note_scattered(state, {log + first, stretch})) first = irregular_end;
       continue;
@@ -145,6 +184,32 @@ void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
       note(state, {log[first++], turn_});
     }
   }
+}
+
+void AccessChecker::read_runs(uint64_t site, uint32_t count) {
+  const auto& runs = *reinterpret_cast<const RunLog*>(frame_ + sites_[site].log);
+  SiteState& state = states_[site];
+  if (count == 0 || needs_only_bounds(state)) return;
+  SiteHistory& history = state.history;
+  const LogSpan span = span_of(runs, count, history.bytes);
+  const auto memory = plain_memory_of(state, span.hull);
+  if (!memory) {
+    for (uint32_t index = 0; index < count; ++index) note(state, lattice_of_run(runs, index, turn_));
+    return;
+  }
+  state.summary.add(runs, count, span, history.bytes, *memory);
+  if (remember(state, count)) history.add(runs, count, span, turn_);
+}
+
+// Returns whether the history is to take so many more lattices, entries or runs.
+bool AccessChecker::remember(SiteState& state, uint32_t count) {
+  if (!may_race(state)) return false;
+  if (!state.history.hull.begin) active_.push_back(&state.history);
+  remembered_ += count;
+  return true;
+}
+
+void AccessChecker::forget_if_long() {
   if (remembered_ > kMostRemembered) on_barrier();
 }
 
@@ -158,30 +223,28 @@ inline bool AccessChecker::note(SiteState& state, const Lattice& lattice) {
   if (memory.space == Space::UB && !state.tensor.contains(touched)) report_overrun(state, lattice);
   if (!state.summary.is_full())
     state.summary.add(lattice, history.bytes, {memory.extent.begin, memory.space});
-  if (!finds_races_) return true;
-  if (!history.hull.begin) active_.push_back(&history);
-  history.add(lattice, touched);
-  ++remembered_;
+  if (remember(state, 1)) history.add(lattice, touched);
   return true;
 }
 
-// Returns false, having done nothing, unless the entries all lie in one memory and none needs a report. The
-// first is not empty.
-bool AccessChecker::note_scattered(SiteState& state, std::span<const uint64_t> log) {
-  SiteHistory& history = state.history;
-  std::array<uint64_t, kStretchEntries> room;
-  const auto [entries, lowest, highest, least_step, has_refusal] = span_of(log, room.data());
-  const Extent touched{address_in(lowest), address_in(highest) + history.bytes};
+// Gives nothing unless the bytes lie in one memory, and need no report.
+std::optional<SiteSummary::Memory> AccessChecker::plain_memory_of(SiteState& state, Extent touched) {
   const Memory& memory = memory_at(state, touched.begin);
   const bool may_overrun =
       memory.space == Space::UB && !state.has_several_bases && !state.tensor.contains(touched);
-  if (has_refusal || may_overrun || !memory.readable.contains(touched)) return false;
-  state.summary.add(entries, history.bytes, {memory.extent.begin, memory.space});
-  if (!finds_races_) return true;
-  if (!history.hull.begin) active_.push_back(&history);
-  history.add(entries, turn_, touched, least_step);
-  remembered_ += entries.size();
-  return true;
+  if (may_overrun || !memory.readable.contains(touched)) return std::nullopt;
+  return SiteSummary::Memory{memory.extent.begin, memory.space};
+}
+
+// Returns false, having done nothing, if the entries must be looked at one by one. The first is not empty.
+bool AccessChecker::note_scattered(SiteState& state, Entries log) {
+  SiteHistory& history = state.history;
+  const Entries entries = history.begin_stretch(log);
+  const LogSpan span = span_of(entries, history.bytes);
+  const auto memory = span.has_refusal ? std::nullopt : plain_memory_of(state, span.hull);
+  if (memory) state.summary.add(entries, history.bytes, *memory);
+  memory&& remember(state, entries.size()) ? history.end_stretch(span, turn_) : history.drop_stretch();
+  return memory.has_value();
 }
 
 void AccessChecker::report_refusal(uint64_t site, uint64_t entry) {
@@ -240,13 +303,15 @@ bool AccessChecker::is_updated_atomically(Extent bytes) {
 
 void AccessChecker::on_finish() {
   on_barrier();
-  for (const SiteState& state : states()) {
+  for (size_t index = 0; index < sites_.size(); ++index) {
+    const SiteState& state = states_[index];
+    const SiteSummary& summary = states_[index + sites_[index].store_ahead].summary;
     const Call call("a SIMT thread", state.history.place, core_);
     const Access access = state.history.writes() ? Access::Write : state.history.access;
-    state.summary.announce(call, access, Space::UB);
+    summary.announce(call, access, Space::UB);
     // Programs take a look at a value to see whether an atomic update is worth making.
     const bool is_look = checks_ && access == Access::Read && is_updated_atomically(state.memory.extent);
-    if (!synchronises_by_hand_ && !is_look) state.summary.announce(call, access, Space::Global);
+    if (!synchronises_by_hand_ && !is_look) summary.announce(call, access, Space::Global);
   }
 }
 
@@ -256,6 +321,16 @@ Limits belay_simt_limits(ThreadObserver& observer, uint64_t site, std::byte* bas
 
 void belay_simt_flush(ThreadObserver& observer, uint64_t site, uint64_t entries) {
   checker_of(observer).read_log(site, 0, entries);
+  checker_of(observer).forget_if_long();
+}
+
+void belay_simt_flush_runs(ThreadObserver& observer, uint64_t site, uint64_t runs) {
+  checker_of(observer).read_runs(site, runs);
+  checker_of(observer).forget_if_long();
+}
+
+void belay_simt_refuse(ThreadObserver& observer, uint64_t site, uint64_t entry) {
+  checker_of(observer).report_refusal(site, entry);
 }
 
 void belay_simt_place(ThreadObserver& observer, uint64_t site) {

@@ -13,7 +13,7 @@ class AccessChecker final : public ThreadObserver {
   // Without `checks` it only tells the core's observers what the threads touch.
   explicit AccessChecker(bool checks = true) : checks_(checks) {}
 
-  void on_start(Core& core, std::span<const Site> sites, std::byte* frame,
+  void on_start(Core& core, std::span<const Site> sites, std::byte* frame, const void* closure,
                 bool synchronises_by_hand) override;
   bool admit(const Outline& outline, const Box& threads, Probe probe) override;
   void read_logs(std::span<const Site> sites, const Box& threads, bool were_admitted) override;
@@ -29,6 +29,9 @@ class AccessChecker final : public ThreadObserver {
     return state.limits;
   }
   void read_log(uint64_t site, uint32_t first, uint32_t end);
+  void read_runs(uint64_t site, uint32_t count);
+  void report_refusal(uint64_t site, uint64_t entry);
+  void forget_if_long();
   void set_place(uint64_t site, const void* place) { states_[site].history.place = place; }
 
  private:
@@ -53,12 +56,16 @@ class AccessChecker final : public ThreadObserver {
     SiteSummary summary;
   };
 
-  const Memory& memory_at(SiteState& state, std::byte* address) const;
+  const Memory& memory_at(SiteState& state, std::byte* address);
+  void expect_writes(const Site& site, SiteState& state, const void* closure);
+  bool may_race(const SiteState& state) const;
+  bool needs_only_bounds(const SiteState& state) const;
   void find_limits(uint64_t site, std::byte* base);
   Extent tensor_at(const Site& site, std::byte* base) const;
   bool note(SiteState& state, const Lattice& lattice);
-  bool note_scattered(SiteState& state, std::span<const uint64_t> log);
-  void report_refusal(uint64_t site, uint64_t entry);
+  bool note_scattered(SiteState& state, Entries log);
+  std::optional<SiteSummary::Memory> plain_memory_of(SiteState& state, Extent touched);
+  bool remember(SiteState& state, uint32_t count);
   void report_overrun(SiteState& state, const Lattice& lattice);
   bool is_updated_atomically(Extent bytes);
   std::span<SiteState> states() { return std::span(states_).first(sites_.size()); }
@@ -69,8 +76,11 @@ class AccessChecker final : public ThreadObserver {
   std::byte* frame_ = nullptr;
   bool synchronises_by_hand_ = false;
   bool finds_races_ = false;
+  Memory latest_;                          // Of all sites.
+  std::vector<const std::byte*> written_;  // The starts of the memories that threads may write.
+  bool writes_anywhere_ = false;
   uint32_t turn_ = 0;
-  uint32_t remembered_ = 0;        // Lattices and scattered entries in all histories.
+  uint32_t remembered_ = 0;        // Lattices, scattered entries and runs in all histories.
   std::vector<SiteState> states_;  // Never shrinks, so that their lists keep their room.
   std::vector<SiteHistory*> active_;
   OutlineSolver solver_;

@@ -19,8 +19,11 @@ class Lattice {
     int32_t ranks;  // From each entry's thread to the next's.
     uint32_t count;
 
+    // From each entry to the next.
+    uint64_t step() const { return stride + (static_cast<uint64_t>(ranks) << kRankShift); }
     bool operator==(const Axis&) const = default;
   };
+  static constexpr Axis kSingle{0, 0, 1};
 
   Lattice(uint64_t first, uint32_t turn) : first_(first), turn_(turn) {}
 
@@ -75,11 +78,11 @@ class Lattice {
     });
   }
 
+  // Visits the first entry of each row, with the innermost axis.
   template <class Visit>
-  void for_each(const Visit& visit) const {
-    const Axis inner = depth_ == 0 ? Axis{0, 0, 1} : axes_[0];
+  void for_each_row(const Visit& visit) const {
     for_each_start(std::min(1U, depth_), [&](uint64_t entry) {
-      for (uint32_t index = 0; index < inner.count; ++index, entry += step_of(inner)) visit(entry);
+      visit(entry, depth_ == 0 ? kSingle : axes_[0]);
       return true;
     });
   }
@@ -91,9 +94,9 @@ class Lattice {
     for (uint64_t entry = first_; visit(entry);) {
       uint32_t level = skipped;
       for (; level < depth_ && ++indices[level] == axes_[level].count; ++level)
-        entry -= step_of(axes_[level]) * (std::exchange(indices[level], 0) - 1);
+        entry -= axes_[level].step() * (std::exchange(indices[level], 0) - 1);
       if (level == depth_) return;
-      entry += step_of(axes_[level]);
+      entry += axes_[level].step();
     }
   }
 
@@ -101,14 +104,23 @@ class Lattice {
   // A thread's index and loops, an unrolled loop, and one to spare for a pair of sites.
   static constexpr int kMostAxes = 3 + kDeepestLoop + 2;
 
-  static uint64_t step_of(const Axis& axis) {
-    return axis.stride + (static_cast<uint64_t>(axis.ranks) << kRankShift);
-  }
-
   uint64_t first_;
   uint32_t turn_;
   uint32_t depth_ = 0;
   std::array<Axis, kMostAxes> axes_;  // Innermost first.
 };
+
+// Of a run in a RunLog.
+inline Lattice::Axis axis_of_run(uint64_t first, uint64_t last, int64_t step) {
+  if (step == 0) return Lattice::kSingle;
+  const int64_t steps = (address_in(last) - address_in(first)) / step;
+  return {step, 0, static_cast<uint32_t>(std::min<int64_t>(steps + 1, UINT32_MAX))};
+}
+
+inline Lattice lattice_of_run(const RunLog& runs, size_t index, uint32_t turn) {
+  Lattice run(runs.firsts[index], turn);
+  run.repeat(axis_of_run(runs.firsts[index], runs.lasts[index], runs.steps[index]));
+  return run;
+}
 
 }  // namespace belay::simt

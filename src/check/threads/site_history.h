@@ -1,8 +1,10 @@
 #pragma once
 
+#include <boost/container/vector.hpp>
 #include <vector>
 
 #include "check/threads/lattice.h"
+#include "check/threads/log_span.h"
 #include "check/touch.h"
 
 namespace belay::simt {
@@ -14,10 +16,13 @@ struct SiteHistory {
   const void* place;
   std::vector<Lattice> lattices;
   // Entries that follow no rule, with the turn of each stretch and where it ends.
-  std::vector<uint64_t> scattered;
+  boost::container::vector<uint64_t> scattered;
   std::vector<std::pair<uint32_t, size_t>> stretches;
+  // If the site logs runs, each of those entries starts one, and these are as in its log.
+  std::vector<uint64_t> lasts;
+  std::vector<int64_t> steps;
   Extent hull;
-  bool ascends = true;  // Each lattice, and each scattered entry, lies beyond all before it.
+  bool ascends = true;  // Each lattice, and each scattered entry or run, lies beyond all before it.
 
   void widen(Extent touched) {
     ascends &= touched.begin >= hull.end;
@@ -27,29 +32,61 @@ struct SiteHistory {
     widen(touched);
     lattices.push_back(next);
   }
-  void add(std::span<const uint64_t> entries, uint32_t turn, Extent touched, int64_t least_step) {
-    ascends &= least_step >= bytes;
-    widen(touched);
-    scattered.insert(scattered.end(), entries.begin(), entries.end());
+  void add(const RunLog& runs, size_t count, const LogSpan& span, uint32_t turn) {
+    scattered.insert(scattered.end(), runs.firsts, runs.firsts + count);
+    lasts.insert(lasts.end(), runs.lasts, runs.lasts + count);
+    steps.insert(steps.end(), runs.steps, runs.steps + count);
+    end_stretch(span, turn);
+  }
+
+  // Returns the entries that are not empty. They are scattered ones once end_stretch is called.
+  Entries begin_stretch(Entries log) {
+    const size_t before = scattered.size();
+    scattered.resize(before + log.size(), boost::container::default_init);
+    scattered.resize(before + copy_filled(log, &scattered[before]), boost::container::default_init);
+    return {&scattered[before], scattered.size() - before};
+  }
+  void drop_stretch() { scattered.resize(stretches.empty() ? 0 : stretches.back().second); }
+  void end_stretch(const LogSpan& span, uint32_t turn) {
+    ascends &= span.ascends;
+    widen(span.hull);
     stretches.emplace_back(turn, scattered.size());
+  }
+
+  bool has_runs() const { return !lasts.empty(); }
+  // Visits each first entry with the axis along which others follow it, and its turn.
+  template <class Visit>
+  void for_each_row(const Visit& visit) const {
+    for (const Lattice& lattice : lattices)
+      lattice.for_each_row([&](uint64_t entry, Lattice::Axis row) { visit(entry, row, lattice.turn()); });
+    size_t index = 0;
+    for (const auto [turn, end] : stretches) {
+      if (has_runs()) {
+        for (; index < end; ++index)
+          visit(scattered[index], axis_of_run(scattered[index], lasts[index], steps[index]), turn);
+      } else {
+        for (; index < end; ++index) visit(scattered[index], Lattice::kSingle, turn);
+      }
+    }
   }
   template <class Visit>
   void for_each_entry(const Visit& visit) const {
-    for (const Lattice& lattice : lattices)
-      lattice.for_each([&](uint64_t entry) { visit(entry, lattice.turn()); });
-    const uint64_t *const first = scattered.data(), *next = first;
-    for (const auto [turn, end] : stretches) {
-      for (; next != first + end; ++next) visit(*next, turn);
-    }
+    for_each_row([&](uint64_t entry, Lattice::Axis row, uint32_t turn) {
+      for (uint32_t index = 0; index < row.count; ++index, entry += row.step()) visit(entry, turn);
+    });
   }
   uint64_t entry_count() const {
-    uint64_t count = scattered.size();
+    uint64_t count = has_runs() ? 0 : scattered.size();
+    for (size_t index = 0; index < lasts.size(); ++index)
+      count += axis_of_run(scattered[index], lasts[index], steps[index]).count;
     for (const Lattice& lattice : lattices) count += lattice.size();
     return count;
   }
   void clear() {
     scattered.clear();
     stretches.clear();
+    lasts.clear();
+    steps.clear();
     lattices.clear();
     hull = {};
     ascends = true;

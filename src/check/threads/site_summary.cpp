@@ -29,6 +29,10 @@ bool SiteSummary::absorb(Piece& last, const Piece& next) {
   return true;
 }
 
+inline void SiteSummary::add(const Piece& next) {
+  if (pieces_.empty() || !absorb(pieces_.back(), next)) pieces_.push_back(next);
+}
+
 void SiteSummary::add(const Lattice& lattice, uint64_t bytes, Memory memory) {
   const Lattice sorted = lattice.ascending();
   const auto axes = sorted.axes();
@@ -43,7 +47,7 @@ void SiteSummary::add(const Lattice& lattice, uint64_t bytes, Memory memory) {
   }
   sorted.for_each_start(used, [&](uint64_t entry) {
     next.begin = address_in(entry);
-    if (pieces_.empty() || !absorb(pieces_.back(), next)) pieces_.push_back(next);
+    add(next);
     return !is_full();
   });
 }
@@ -57,6 +61,19 @@ void SiteSummary::add(std::span<const uint64_t> entries, uint64_t bytes, Memory 
       offsets_[scattered_count_++] = address - memory.begin;
     } else {
       pieces_.push_back({address, bytes, 0, 1, memory});
+    }
+  }
+}
+
+void SiteSummary::add(const RunLog& runs, size_t count, const LogSpan& span, uint64_t bytes, Memory memory) {
+  if (is_full()) return;
+  if (span.fills_hull) return add({span.hull.begin, span.hull.size(), 0, 1, memory});
+  for (size_t index = 0; index < count && !is_full(); ++index) {
+    if (static_cast<uint64_t>(runs.steps[index]) > bytes) {
+      add(lattice_of_run(runs, index, 0), bytes, memory);
+    } else {
+      std::byte* const begin = address_in(runs.firsts[index]);
+      add({begin, address_in(runs.lasts[index]) - begin + bytes, 0, 1, memory});
     }
   }
 }

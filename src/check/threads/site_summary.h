@@ -28,6 +28,7 @@ class SiteSummary {
   void add(const Lattice& lattice, uint64_t bytes, Memory memory);
   // Entries that follow no rule.
   void add(std::span<const uint64_t> entries, uint64_t bytes, Memory memory);
+  void add(const RunLog& runs, size_t count, const LogSpan& span, uint64_t bytes, Memory memory);
   // Shows the accesses in `space` to the observers, as instructions of the vector pipe.
   void announce(const Call& call, Access access, Space space) const;
 
@@ -41,6 +42,7 @@ class SiteSummary {
   static constexpr size_t kMostPieces = 16;
 
   static bool absorb(Piece& last, const Piece& next);
+  void add(const Piece& next);
 
   std::vector<Piece> pieces_;
   // Single accesses to one memory, which observers take sooner all at once.

@@ -3,7 +3,7 @@
 #include <bit>
 #include <numeric>
 
-#include "check/threads/log_span.h"
+#include "check/threads/owners.h"
 #include "device/core.h"
 #include "device/global_memory.h"
 
@@ -19,7 +19,8 @@ bool keep_apart(const SiteHistory& one, const SiteHistory& other) {
     const auto is_same = [&](const Lattice& mine, const Lattice& theirs) {
       return mine.first() == theirs.first() && mine.is_like(theirs) && mine.never_repeats(one.bytes);
     };
-    return one.ascends && one.bytes == other.bytes && (&one == &other || one.scattered == other.scattered) &&
+    return one.ascends && one.bytes == other.bytes &&
+           (&one == &other || (one.scattered == other.scattered && one.lasts == other.lasts)) &&
            std::ranges::equal(one.lattices, other.lattices, is_same);
   }
   const uint32_t bytes = std::max(one.bytes, other.bytes);
@@ -49,6 +50,10 @@ std::string describe_bytes(const Core& core, Extent bytes, const std::byte* base
 void ThreadRaces::search(Core& core, std::span<SiteHistory* const> sites) {
   if (!choose_suspects(sites)) return;
   if (suspects_.size() == 1 && never_repeats(*suspects_[0])) return;
+  find_unit();
+  Extent hull = suspects_[0]->hull;
+  for (const SiteHistory* site : suspects_) hull = hull_of(hull, site->hull);
+  if (!may_share_a_unit(suspects_, hull, unit_shift_)) return;
   core_ = &core;
   reported_.clear();
   size_table();
@@ -79,9 +84,10 @@ bool ThreadRaces::never_repeats(const SiteHistory& site) {
   constexpr uint64_t kMostBytes = 1 << 28, kMostElements = 1 << 24;
   const int shift = std::countr_zero(site.bytes);
   const uint64_t elements = site.hull.size() >> shift, words = elements / 32 + 1;
-  if (!std::has_single_bit(site.bytes) || site.hull.size() > kMostBytes || elements > kMostElements)
+  if (site.has_runs() || !std::has_single_bit(site.bytes) || site.hull.size() > kMostBytes ||
+      elements > kMostElements)
     return false;
-  Entries entries = site.scattered;
+  Entries entries(site.scattered.data(), site.scattered.size());
   if (!site.lattices.empty()) {
     if (site.entry_count() > std::min(elements, kLargestTable)) return false;
     entries_.clear();
@@ -93,18 +99,25 @@ bool ThreadRaces::never_repeats(const SiteHistory& site) {
 }
 
 // A unit is the largest piece of memory that no access splits.
-void ThreadRaces::size_table() {
-  uint64_t offsets = 0, written_bytes = 0;
+void ThreadRaces::find_unit() {
+  uint64_t offsets = 0;
   for (const SiteHistory* site : suspects_) {
     offsets |=
         std::reduce(site->scattered.begin(), site->scattered.end(), uint64_t{site->bytes}, std::bit_or());
+    offsets |= std::reduce(site->steps.begin(), site->steps.end(), int64_t{0}, std::bit_or());
     for (const Lattice& lattice : site->lattices) {
       offsets |= lattice.first();
       for (const Lattice::Axis& axis : lattice.axes()) offsets |= axis.stride;
     }
-    if (site->writes()) written_bytes += site->entry_count() * site->bytes;
   }
   unit_shift_ = std::countr_zero(offsets);
+}
+
+void ThreadRaces::size_table() {
+  uint64_t written_bytes = 0;
+  for (const SiteHistory* site : suspects_) {
+    if (site->writes()) written_bytes += site->entry_count() * site->bytes;
+  }
   const uint64_t wanted = 2 * std::bit_ceil(written_bytes >> unit_shift_);
   table_holds_all_ = wanted <= kLargestTable;
   table_.assign(std::min(kLargestTable, wanted), {});
@@ -158,7 +171,7 @@ void ThreadRaces::judge(uint16_t site, uint64_t entry, uint32_t turn, const Writ
   if (site != other.site) fault.notes = {{theirs.place, "the other thread's write"}};
   if (loses_updates) {
     fault.advice = "One update may be lost: use asc_atomic_add or another atomic.";
-  } else if (mine.writes()) {
+  } else if (mine.access == Access::Write && theirs.access == Access::Write) {
     fault.severity = Severity::Warning;
     fault.advice = "Either value may remain, which is harmless only if they are equal.";
   } else if (is_one_warp) {

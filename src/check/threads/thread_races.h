@@ -25,6 +25,7 @@ class ThreadRaces {
 
   bool choose_suspects(std::span<SiteHistory* const> sites);
   bool never_repeats(const SiteHistory& site);
+  void find_unit();
   void size_table();
   void follow(uint16_t site);
   void judge(uint16_t site, uint64_t entry, uint32_t turn, const Written& other);

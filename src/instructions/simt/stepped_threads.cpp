@@ -59,7 +59,8 @@ void SteppedThreads::start(const Call& call, Dim3 shape, const Program& program,
   program.set_up(frame(), closure, nullptr, 0, 0, 0, 0, 0);
   observer_ = call.core->thread_observer();
   if (!observer_) return;
-  observer_->on_start(*call.core, {program.sites, program.site_count}, frame(), program.synchronises_by_hand);
+  observer_->on_start(*call.core, {program.sites, program.site_count}, frame(), closure,
+                      program.synchronises_by_hand);
   for (const CompiledStop& stop : std::span(program.stops, program.stop_count)) {
     if (stop.site_count > 0) stop.checked(frame(), closure, observer_, 0, 0, 0, 0, 0);
   }

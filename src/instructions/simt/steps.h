@@ -48,7 +48,11 @@ struct CompiledStop {
   uint64_t first_site, site_count;
 };
 
+// Kernels keep their programs, so this must change with anything that the plugin and the library both know.
+constexpr uint64_t kProgramVersion = 1;
+
 struct Program {
+  uint64_t version;
   ThreadFunction as_written;  // For debuggers, if the kernel is not optimised. Otherwise null.
   Step set_up;                // Stores in the frame what all threads share.
   const CompiledStop* stops;  // In the order in which a thread reaches them. The first is its start.

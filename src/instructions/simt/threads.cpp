@@ -69,6 +69,11 @@ Block& enter(const Call& call, Dim3 shape) {
   return block;
 }
 
+void require_known(const Program& program) {
+  if (program.version != kProgramVersion)
+    throw Error("a SIMT function was compiled by another version of Belay: build the kernel again");
+}
+
 Block& start(const Call& call, Dim3 shape, const Program& program, const void* closure) {
   Block& block = enter(call, shape);
   block.stepped.start(call, shape, program, closure);
@@ -134,6 +139,7 @@ void belay_simt_run_threads(const Call& call, const Dim3& shape, ThreadFunction 
 
 void belay_simt_run_program(const Call& call, const Dim3& shape, const Program& program, const void* closure,
                             size_t closure_bytes) {
+  require_known(program);
   if (program.as_written && !call.core->thread_observer())
     return belay_simt_run_threads(call, shape, program.as_written, closure, closure_bytes);
   run_to_end(call, start(call, shape, program, closure));
@@ -141,6 +147,7 @@ void belay_simt_run_program(const Call& call, const Dim3& shape, const Program& 
 
 void belay_simt_start_program(const Call& call, const Dim3& shape, const Program& program,
                               const void* closure, size_t closure_bytes) {
+  require_known(program);
   Block& block = start(call, shape, program, closure);
   if (take_turn(block)) return block.stepped.finish();
   block.stepped.keep_closure(closure_bytes);
