@@ -1,6 +1,7 @@
 #include "check/claims.h"
 
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <ranges>
 #include <vector>
 
 namespace belay {
@@ -10,8 +11,8 @@ bool is_contested(std::span<const Claim> cluster) {
   return cluster.size() > 1 &&
          std::ranges::any_of(
              cluster, [&](const Claim& claim) { return claim.core->index != cluster[0].core->index; }) &&
-         std::ranges::any_of(cluster,
-                             [](const Claim& claim) { return claim.series->effect != Effect::Read; });
+         have_conflict(cluster |
+                       std::views::transform([](const Claim& claim) { return claim.series->effect; }));
 }
 
 // Whether the ranges surely share no word, as the samples of a scatter seldom do. That is sooner told than

@@ -17,8 +17,8 @@ struct Claim {
   Series* series;
 };
 
-// Visits each group of claims that overlap, directly or through each other.
-template <class Visit>
+// Visits each group of claims whose `bytes` overlap, directly or through each other.
+template <class Claim, class Visit>
 void for_each_cluster(std::span<Claim> claims, const Visit& visit) {
   std::ranges::sort(claims, {}, [](const Claim& claim) { return claim.bytes.begin; });
   for (auto first = claims.begin(), next = first; first != claims.end(); first = next) {
@@ -26,6 +26,12 @@ void for_each_cluster(std::span<Claim> claims, const Visit& visit) {
     for (; next != claims.end() && next->bytes.begin < end; ++next) end = std::max(end, next->bytes.end);
     visit(std::span<const Claim>(first, next));
   }
+}
+
+// Whether accesses with these effects would race if they met.
+template <class Effects>
+bool have_conflict(const Effects& effects) {
+  return std::ranges::any_of(effects, [&](Effect one) { return conflict(one, effects.front()); });
 }
 
 // Whether two cores of a cluster may use the same bytes, and one write. Never wrongly false.

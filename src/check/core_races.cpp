@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "check/claims.h"
-
 namespace belay {
 namespace {
 
@@ -11,8 +9,6 @@ namespace {
 constexpr size_t kMostRaces = 1 << 15;
 // Of one core's series from one line, this many keep their own epochs.
 constexpr int kSeriesKeptApart = 8;
-
-Extent whole_reach_of(const Series& series) { return reach_of(series, series.ranges.hull()); }
 
 bool meets(const Series& series, const ByteSet& bytes) {
   bool met = false;
@@ -58,7 +54,7 @@ void CoreRaces::compare(const Published& fresh, const std::vector<Published>& ot
     if (!other.hull.overlaps(fresh.hull) || other.core.index == fresh.core.index) continue;
     const Series& theirs = other.series;
     const Epoch known = mine.view.clock_of(other.core.index)[theirs.pipe];
-    if (!conflict(mine.effect, theirs.effect) || known >= theirs.last_epoch) continue;
+    if (known >= theirs.last_epoch) continue;
     if (!std::exchange(is_marked, true)) {
       scratch_.clear();
       mine.ranges.for_each([&](Extent range) { scratch_.add(range); });
@@ -89,27 +85,26 @@ void CoreRaces::compare(const Published& fresh, const std::vector<Published>& ot
 }
 
 void CoreRaces::check(History& history, const Published& fresh) {
-  if (!history.writes.empty() && meets(fresh.series, history.written)) compare(fresh, history.writes);
-  if (fresh.series.effect == Effect::Read) return;
-  // Most allocations are only read, so reads enter their set when a write first asks.
-  for (auto read = history.reads.rbegin(); history.unindexed_reads > 0; ++read) {
-    if (std::exchange(read->is_indexed, true)) continue;
-    add_to(history.read, read->series);
-    --history.unindexed_reads;
+  for (int effect = 0; effect < kEffectCount; ++effect) {
+    auto& [all, bytes, unindexed] = history[effect];
+    if (all.empty() || !conflict(fresh.series.effect, Effect(effect))) continue;
+    // Most allocations are only read, so series enter their set when another first asks.
+    for (auto one = all.rbegin(); unindexed > 0; ++one) {
+      if (std::exchange(one->is_indexed, true)) continue;
+      add_to(bytes, one->series);
+      --unindexed;
+    }
+    if (meets(fresh.series, bytes)) compare(fresh, all);
   }
-  if (!history.reads.empty() && meets(fresh.series, history.read)) compare(fresh, history.reads);
 }
 
 void CoreRaces::insert(History& history, Published&& fresh, bool may_merge) {
-  const bool is_read = fresh.series.effect == Effect::Read;
-  std::vector<Published>& all = is_read ? history.reads : history.writes;
-  if (!is_read) add_to(history.written, fresh.series);
-
+  auto& [all, bytes, unindexed] = history[static_cast<int>(fresh.series.effect)];
   Published *oldest = nullptr, *next = nullptr;
   int count = 0;
   for (Published& old : may_merge ? all : std::span<Published>()) {
     const Series &a = old.series, &b = fresh.series;
-    if (old.core.index != fresh.core.index || a.site != b.site || a.pipe != b.pipe || a.effect != b.effect ||
+    if (old.core.index != fresh.core.index || a.site != b.site || a.pipe != b.pipe ||
         a.after_flag != b.after_flag) {
       continue;
     }
@@ -122,19 +117,19 @@ void CoreRaces::insert(History& history, Published&& fresh, bool may_merge) {
     if (!next || a.last_epoch < next->series.last_epoch) next = &old;
     if (!oldest || next->series.last_epoch < oldest->series.last_epoch) std::swap(oldest, next);
   }
-  history.unindexed_reads += is_read;
+  ++unindexed;
   if (count < kSeriesKeptApart) return all.push_back(std::move(fresh));
   // Dating the second oldest like the oldest can hide a race, and cannot invent one.
   oldest->series.ranges.add(next->series.ranges);
   oldest->series.last_epoch = oldest->series.first_epoch;
   oldest->hull = hull_of(oldest->hull, next->hull);
-  if (!next->is_indexed) history.unindexed_reads -= !std::exchange(oldest->is_indexed, false);
+  if (!next->is_indexed) unindexed -= !std::exchange(oldest->is_indexed, false);
   *next = std::move(fresh);
 }
 
 CoreRaces::Published CoreRaces::published(const CoreLabel& core, Series&& series) {
   const Extent hull = whole_reach_of(series);
-  return {hull, core, series.effect != Effect::Read, std::move(series)};
+  return {hull, core, false, std::move(series)};
 }
 
 // All are one core's.
@@ -159,30 +154,9 @@ void CoreRaces::publish(const Core& core, std::vector<Series>& batch, bool is_fi
   fresh.clear();
 }
 
-void CoreRaces::publish_last(const Core& core, std::vector<Series>& batch) {
-  constexpr size_t kUsualSeries = 96;
-  thread_local std::pair<uint64_t, std::vector<Published>*> own;
-  if (batch.empty()) return;
-  if (own.first != serial_) {
-    const std::lock_guard lock(mutex_);
-    own = {serial_, &last_series_.emplace_back()};
-  }
-  own.second->reserve(kUsualSeries);
-  for (Series& series : batch) own.second->push_back(published(CoreLabel(core), std::move(series)));
-  batch.clear();
-}
-
 void CoreRaces::admit_last() {
-  std::vector<Claim> claims, suspects;
-  for (std::vector<Published>& of_thread : last_series_) {
-    for (Published& one : of_thread) claims.push_back({one.hull, &one.core, &one.series});
-  }
-  const auto has_history = [&](const Claim& claim) { return histories_.contains(claim.series->allocation); };
-  for_each_cluster(claims, [&](std::span<const Claim> cluster) {
-    if (std::ranges::any_of(cluster, has_history) || may_race(cluster))
-      suspects.insert(suspects.end(), cluster.begin(), cluster.end());
-  });
-
+  std::vector<Claim> suspects = last_series_.find_suspects(
+      [&](const Series& series) { return histories_.contains(series.allocation); });
   std::ranges::sort(suspects, {},
                     [](const Claim& claim) { return std::pair(claim.core->index, claim.series); });
   std::vector<Published> fresh;

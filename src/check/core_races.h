@@ -1,15 +1,12 @@
 #pragma once
 
-#include <atomic>
-#include <list>
 #include <map>
 #include <mutex>
 #include <set>
 #include <span>
 
 #include "check/byte_set.h"
-#include "check/core_label.h"
-#include "check/series.h"
+#include "check/last_series.h"
 #include "device/core.h"
 
 namespace belay {
@@ -23,9 +20,10 @@ class CoreRaces {
   // Takes the series over. `is_first` says that the core has handed in none before.
   void publish(const Core& core, std::vector<Series>& batch, bool is_first);
 
-  // The same as the core returns. Nothing can follow these, so they are put by until the launch ends, when
-  // their hulls nearly always show at a glance that the cores kept apart.
-  void publish_last(const Core& core, std::vector<Series>& batch);
+  // The same as the core returns.
+  void publish_last(const Core& core, std::vector<Series>& batch) {
+    last_series_.add(CoreLabel(core), batch);
+  }
 
   // A core read the same flags twice running at `site`, or it polled or used a scalar atomic.
   void note_spin(const void* site);
@@ -42,12 +40,13 @@ class CoreRaces {
     Series series;
   };
 
-  // One allocation's history. The two sets rule out nearly every series without a search.
-  struct History {
-    std::vector<Published> reads, writes;
-    ByteSet read, written;
-    size_t unindexed_reads = 0;
+  // The accesses with one effect to one allocation. The set rules out nearly every series without a search.
+  struct Accesses {
+    std::vector<Published> all;
+    ByteSet bytes;
+    size_t unindexed = 0;
   };
+  using History = std::array<Accesses, kEffectCount>;
 
   struct Party {
     CoreLabel core;
@@ -73,12 +72,9 @@ class CoreRaces {
   static void insert(History& history, Published&& fresh, bool may_merge);
   bool is_flag(const Party& party) const;
 
-  static inline std::atomic<uint64_t> next_serial_ = 1;
-
   ViewExchange views_;
   std::mutex mutex_;
-  const uint64_t serial_ = next_serial_++;
-  std::list<std::vector<Published>> last_series_;  // Each thread has its own, so that they do not contend.
+  LastSeries last_series_;
   std::map<const std::byte*, History> histories_;
   // By both cores and both sites. Of several, the one at the lowest address is kept.
   std::map<std::tuple<uint32_t, uint32_t, const void*, const void*, bool, bool>, Race> races_;

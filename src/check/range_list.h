@@ -42,6 +42,10 @@ class RangeList {
     for (const Rows& rows : other.rows_) add(rows);
   }
 
+  void move(int64_t distance) {
+    for (Rows& rows : rows_) rows.begin += distance;
+  }
+
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (const Rows& rows : rows_) {

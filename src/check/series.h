@@ -43,4 +43,6 @@ inline Extent reach_of(const Series& series, Extent range) {
   return series.is_cached ? whole_lines(range) : range;
 }
 
+inline Extent whole_reach_of(const Series& series) { return reach_of(series, series.ranges.hull()); }
+
 }  // namespace belay

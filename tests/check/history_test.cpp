@@ -77,6 +77,20 @@ TEST(History, StaysFlatAtTenTimesTheLaunches) {
   EXPECT_LT(heap_bytes() - before, 64 << 10);
 }
 
+TEST(History, TakesAFewBytesForEachBlockThatDoesAsTheOneBefore) {
+  constexpr uint32_t kBlocks = 10'000, kBlock = 8;
+  std::vector<int32_t> x(kBlocks * kBlock), y(x.size());
+  int64_t growth = 0;
+  run_kernel({.blocks = kBlocks, .threads = 1}, [&] {
+    const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, kBlock);
+    DataCopy(tile, global(x.data())[GetBlockIdx() * kBlock], kBlock);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(global(y.data())[GetBlockIdx() * kBlock], tile, kBlock);
+    if (GetBlockIdx() == 1 || GetBlockIdx() == kBlocks - 1) growth = heap_bytes() - growth;
+  });
+  EXPECT_LT(growth, 64 * kBlocks);
+}
+
 TEST(History, TellsWhetherCoresThatTakeTilesInTurnMeet) {
   constexpr uint32_t kCores = 4, kTurns = 5, kBlock = 8;
   alignas(64) static int32_t memory[256 * kBlock];
@@ -106,6 +120,43 @@ TEST(History, TellsWhetherCoresThatTakeTilesInTurnMeet) {
         PipeBarrier<PIPE_ALL>();
         DataCopy(global(memory)[(start + turn * step) * kBlock], tile, length * kBlock);
       }
+    });
+    EXPECT_TRUE(meet ? reports(faults, Rule::CoreRace) : ::testing::AssertionResult(faults.empty()))
+        << "seed " << seed;
+  }
+  EXPECT_GT(races, 40);
+  EXPECT_LT(races, 160);
+}
+
+TEST(History, TellsWhetherManyBlocksMeet) {
+  constexpr uint32_t kBlocks = 200, kBlock = 8;
+  alignas(64) static int32_t memory[1024 * kBlock];
+  int races = 0;
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    // Each reads one stretch and writes another, in units of kBlock. One may stray.
+    std::mt19937 random(seed);
+    const int32_t pitch = std::array{2, 3, -2}[random() % 3],
+                  read_offset = std::array{0, 0, 1, 2}[random() % 4];
+    const uint32_t stray = random() % (2 * kBlocks), length = 1 + random() % 2;
+    const auto read_at = [&](int32_t block) { return (pitch < 0 ? 500 : 0) + block * pitch + read_offset; };
+    const auto write_at = [&](uint32_t block) { return read_at(block) - read_offset + (block == stray); };
+
+    std::map<int32_t, std::set<uint32_t>> users;
+    std::set<int32_t> written;
+    for (uint32_t block = 0; block < kBlocks; ++block) {
+      for (uint32_t unit = 0; unit < length; ++unit) {
+        users[read_at(block) + unit].insert(block);
+        users[*written.insert(write_at(block) + unit).first].insert(block);
+      }
+    }
+    const bool meet = std::ranges::any_of(written, [&](int32_t unit) { return users[unit].size() > 1; });
+    races += meet;
+
+    const auto faults = faults_of({.blocks = kBlocks, .threads = meet ? 1U : 2U}, [&] {
+      const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, length * kBlock);
+      DataCopy(tile, global(memory)[read_at(GetBlockIdx()) * kBlock], length * kBlock);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(global(memory)[write_at(GetBlockIdx()) * kBlock], tile, length * kBlock);
     });
     EXPECT_TRUE(meet ? reports(faults, Rule::CoreRace) : ::testing::AssertionResult(faults.empty()))
         << "seed " << seed;

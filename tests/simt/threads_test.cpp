@@ -1,7 +1,5 @@
 // These threads call through a pointer, so they run on fibers.
 
-#include <gmock/gmock.h>
-
 #include "device/core.h"
 #include "instructions/simt/steps.h"
 #include "kernel_operator.h"
@@ -27,8 +25,7 @@ TEST(SimtThreads, RefuseAProgramFromAnotherVersion) {
   const auto start = [&] {
     simt::belay_simt_run_program(call_at("a test", nullptr), {1, 1, 1}, program, nullptr, 0);
   };
-  EXPECT_THAT([&] { run_kernel({}, start); },
-              ::testing::ThrowsMessage<std::exception>(::testing::HasSubstr("build the kernel again")));
+  EXPECT_TRUE(reports(faults_of({}, start), Rule::Trap, "build the kernel again"));
 }
 
 TEST(SimtThreads, RunOnceEachWhicheverIsFirstToWait) {

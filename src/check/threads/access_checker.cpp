@@ -55,7 +55,7 @@ void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte*
     state.history.access = static_cast<Access>(site->access);
     state.history.bytes = site++->bytes;
     state.history.clear();
-    state.summary.clear();
+    state.summary.reset(core.id().block);
   }
   written_.clear();
   writes_anywhere_ = false;
@@ -151,16 +151,15 @@ void AccessChecker::on_step_end() {
   ++turn_;
 }
 
-// Whether nothing is to be learnt from more of the site's addresses.
-bool AccessChecker::needs_only_bounds(const SiteState& state) const {
-  return state.summary.is_full() && !state.has_several_bases && state.memory.space == Space::Global &&
-         state.memory.extent.begin && !may_race(state);
+// Whether nothing but the summary can learn from more of the site's addresses.
+bool AccessChecker::is_for_summary_alone(const SiteState& state) const {
+  return !state.has_several_bases && state.memory.space == Space::Global && state.memory.extent.begin &&
+         !may_race(state);
 }
 
 void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
   const auto* const log = reinterpret_cast<const uint64_t*>(frame_ + sites_[site].log);
   SiteState& state = states_[site];
-  if (needs_only_bounds(state) && !has_refusal({log + first, log + end})) return;
   for (uint32_t irregular_end = 0; first < end;) {
     if (!is_made(log[first])) {
       if (log[first] != 0) report_refusal(site, log[first]);
@@ -189,7 +188,7 @@ void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
 void AccessChecker::read_runs(uint64_t site, uint32_t count) {
   const auto& runs = *reinterpret_cast<const RunLog*>(frame_ + sites_[site].log);
   SiteState& state = states_[site];
-  if (count == 0 || needs_only_bounds(state)) return;
+  if (count == 0 || (state.summary.is_full() && is_for_summary_alone(state))) return;
   SiteHistory& history = state.history;
   const LogSpan span = span_of(runs, count, history.bytes);
   const auto memory = plain_memory_of(state, span.hull);
@@ -238,6 +237,7 @@ std::optional<SiteSummary::Memory> AccessChecker::plain_memory_of(SiteState& sta
 
 // Returns false, having done nothing, if the entries must be looked at one by one. The first is not empty.
 bool AccessChecker::note_scattered(SiteState& state, Entries log) {
+  if (!state.summary.takes_scattered() && is_for_summary_alone(state)) return !has_refusal(log);
   SiteHistory& history = state.history;
   const Entries entries = history.begin_stretch(log);
   const LogSpan span = span_of(entries, history.bytes);

@@ -59,7 +59,7 @@ class AccessChecker final : public ThreadObserver {
   const Memory& memory_at(SiteState& state, std::byte* address);
   void expect_writes(const Site& site, SiteState& state, const void* closure);
   bool may_race(const SiteState& state) const;
-  bool needs_only_bounds(const SiteState& state) const;
+  bool is_for_summary_alone(const SiteState& state) const;
   void find_limits(uint64_t site, std::byte* base);
   Extent tensor_at(const Site& site, std::byte* base) const;
   bool note(SiteState& state, const Lattice& lattice);

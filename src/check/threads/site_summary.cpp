@@ -55,7 +55,7 @@ void SiteSummary::add(const Lattice& lattice, uint64_t bytes, Memory memory) {
 void SiteSummary::add(std::span<const uint64_t> entries, uint64_t bytes, Memory memory) {
   if (scattered_count_ == 0) scattered_ = {nullptr, bytes, 0, 0, memory};
   for (const uint64_t entry : entries) {
-    if (is_full()) return;
+    if (!takes_scattered()) return;
     std::byte* const address = address_in(entry);
     if (memory == scattered_.memory) {
       offsets_[scattered_count_++] = address - memory.begin;

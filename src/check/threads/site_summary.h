@@ -19,11 +19,14 @@ class SiteSummary {
     bool operator==(const Memory&) const = default;
   };
 
-  void clear() {
+  // Of a launch with many blocks, only the first keep scattered accesses.
+  void reset(uint32_t block) {
+    keeps_scattered_ = block < kMostSampledBlocks;
     pieces_.clear();
     scattered_count_ = 0;
   }
   bool is_full() const { return pieces_.size() + scattered_count_ == kMostPieces; }
+  bool takes_scattered() const { return keeps_scattered_ && !is_full(); }
 
   void add(const Lattice& lattice, uint64_t bytes, Memory memory);
   // Entries that follow no rule.
@@ -39,13 +42,14 @@ class SiteSummary {
     Memory memory;
   };
 
-  static constexpr size_t kMostPieces = 16;
+  static constexpr size_t kMostPieces = 16, kMostSampledBlocks = 128;
 
   static bool absorb(Piece& last, const Piece& next);
   void add(const Piece& next);
 
   std::vector<Piece> pieces_;
   // Single accesses to one memory, which observers take sooner all at once.
+  bool keeps_scattered_ = true;
   Piece scattered_{};
   size_t scattered_count_ = 0;
   std::array<int64_t, kMostPieces> offsets_;
