@@ -45,6 +45,7 @@ void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte*
   frame_ = frame;
   synchronises_by_hand_ = synchronises_by_hand && checks_;
   finds_races_ = !synchronises_by_hand && checks_;
+  is_alone_ = finds_races_ && core.launch().grid.simt_threads.x != 0 && core.launch().observers.size() == 1;
   remembered_ = 0;
   latest_ = {};
   active_.clear();
@@ -133,7 +134,8 @@ bool AccessChecker::admit(const Outline& outline, const Box& threads, Probe prob
       !std::ranges::all_of(solver_.accesses(), is_in_bounds))
     return false;
   for (const auto& accesses : solver_.accesses()) {
-    if (sites_[accesses.site].is_logged()) note(states_[accesses.site], accesses.lattice);
+    SiteState& state = states_[accesses.site];
+    if (sites_[accesses.site].is_logged() && !is_for_bounds_alone(state)) note(state, accesses.lattice);
   }
   return true;
 }
@@ -151,6 +153,11 @@ void AccessChecker::on_step_end() {
   ++turn_;
 }
 
+// If the threads are all that the kernel has, what they only read concerns no pipe or core either.
+bool AccessChecker::is_for_bounds_alone(const SiteState& state) const {
+  return is_alone_ && state.history.access == Access::Read && is_for_summary_alone(state);
+}
+
 // Whether nothing but the summary can learn from more of the site's addresses.
 bool AccessChecker::is_for_summary_alone(const SiteState& state) const {
   return !state.has_several_bases && state.memory.space == Space::Global && state.memory.extent.begin &&
@@ -160,6 +167,7 @@ bool AccessChecker::is_for_summary_alone(const SiteState& state) const {
 void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
   const auto* const log = reinterpret_cast<const uint64_t*>(frame_ + sites_[site].log);
   SiteState& state = states_[site];
+  if (is_for_bounds_alone(state) && !has_refusal({log + first, log + end})) return;
   for (uint32_t irregular_end = 0; first < end;) {
     if (!is_made(log[first])) {
       if (log[first] != 0) report_refusal(site, log[first]);
@@ -188,7 +196,8 @@ void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
 void AccessChecker::read_runs(uint64_t site, uint32_t count) {
   const auto& runs = *reinterpret_cast<const RunLog*>(frame_ + sites_[site].log);
   SiteState& state = states_[site];
-  if (count == 0 || (state.summary.is_full() && is_for_summary_alone(state))) return;
+  if (count == 0 || is_for_bounds_alone(state) || (state.summary.is_full() && is_for_summary_alone(state)))
+    return;
   SiteHistory& history = state.history;
   const LogSpan span = span_of(runs, count, history.bytes);
   const auto memory = plain_memory_of(state, span.hull);
@@ -306,6 +315,7 @@ void AccessChecker::on_finish() {
   for (size_t index = 0; index < sites_.size(); ++index) {
     const SiteState& state = states_[index];
     const SiteSummary& summary = states_[index + sites_[index].store_ahead].summary;
+    if (summary.is_empty()) continue;
     const Call call("a SIMT thread", state.history.place, core_);
     const Access access = state.history.writes() ? Access::Write : state.history.access;
     summary.announce(call, access, Space::UB);

@@ -60,6 +60,7 @@ class AccessChecker final : public ThreadObserver {
   void expect_writes(const Site& site, SiteState& state, const void* closure);
   bool may_race(const SiteState& state) const;
   bool is_for_summary_alone(const SiteState& state) const;
+  bool is_for_bounds_alone(const SiteState& state) const;
   void find_limits(uint64_t site, std::byte* base);
   Extent tensor_at(const Site& site, std::byte* base) const;
   bool note(SiteState& state, const Lattice& lattice);
@@ -76,6 +77,7 @@ class AccessChecker final : public ThreadObserver {
   std::byte* frame_ = nullptr;
   bool synchronises_by_hand_ = false;
   bool finds_races_ = false;
+  bool is_alone_ = false;                  // The kernel is one SIMT function, and no trace is taken.
   Memory latest_;                          // Of all sites.
   std::vector<const std::byte*> written_;  // The starts of the memories that threads may write.
   bool writes_anywhere_ = false;

@@ -17,6 +17,36 @@ struct Owners {
 // Whether the two differ in their ranks alone.
 uint32_t are_rivals(uint32_t one, uint32_t other) { return (one ^ other) - 1 < kMostThreads - 1; }
 
+// Nested loops make many short runs over the same few elements. Visits those of a thread that touch as one
+// row.
+template <class Visit>
+void for_each_joined_row(const SiteHistory& site, const Visit& visit) {
+  for (const Lattice& lattice : site.lattices) lattice.for_each_row(visit);
+  const uint64_t bytes = site.bytes;
+  const auto is_dense = [&](size_t run) {
+    return site.steps[run] == 0 || static_cast<uint64_t>(std::abs(site.steps[run])) == bytes;
+  };
+  const auto ends_of = [&](size_t run) -> std::pair<uint64_t, uint64_t> {
+    const uint64_t first = site.scattered[run], last = (first & ~kAddressMask) | site.lasts[run];
+    return std::minmax(first, last);
+  };
+  for (size_t run = 0; run < site.lasts.size();) {
+    if (!is_dense(run)) {
+      visit(site.scattered[run], axis_of_run(site.scattered[run], site.lasts[run], site.steps[run]));
+      ++run;
+      continue;
+    }
+    auto [low, high] = ends_of(run);
+    for (++run; run < site.lasts.size() && is_dense(run); ++run) {
+      const auto [next_low, next_high] = ends_of(run);
+      if (next_low > high + bytes || low > next_high + bytes) break;
+      low = std::min(low, next_low);
+      high = std::max(high, next_high);
+    }
+    visit(low, axis_of_run(low, high + bytes - 1, bytes));
+  }
+}
+
 template <bool kWrites>
 bool meets_a_rival(const SiteHistory& site, std::span<uint32_t> table, uint32_t search,
                    const std::byte* begin, int shift) {
@@ -26,7 +56,7 @@ bool meets_a_rival(const SiteHistory& site, std::span<uint32_t> table, uint32_t 
     rivals |= are_rivals(owners[unit], owner);
     if (kWrites) owners[unit] = owner;
   };
-  site.for_each_row([&, mask, width, search, begin, shift](uint64_t entry, Lattice::Axis row, uint32_t) {
+  const auto visit_row = [&, mask, width, search, begin, shift](uint64_t entry, Lattice::Axis row) {
     const uint64_t first = (address_in(entry) - begin) >> shift & mask;
     const int64_t stride = row.stride >> shift;
     uint32_t owner = search + rank_in(entry);
@@ -39,7 +69,10 @@ bool meets_a_rival(const SiteHistory& site, std::span<uint32_t> table, uint32_t 
 #pragma clang loop vectorize(disable) unroll(disable)
       for (uint64_t part = 1; part < width; ++part) visit((first + index * stride + part) & mask, owner);
     }
-  });
+  };
+  site.has_runs()
+      ? for_each_joined_row(site, visit_row)
+      : site.for_each_row([&](uint64_t entry, Lattice::Axis row, uint32_t) { visit_row(entry, row); });
   return rivals != 0;
 }
 

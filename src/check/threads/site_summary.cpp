@@ -79,17 +79,19 @@ void SiteSummary::add(const RunLog& runs, size_t count, const LogSpan& span, uin
 }
 
 void SiteSummary::announce(const Call& call, Access access, Space space) const {
-  const auto show = [&](std::byte* begin, const Footprint& shape) {
-    const Region region = space == Space::Global ? global_region(begin) : local_region(call, space, begin);
+  const auto show = [&](Memory memory, std::byte* begin, const Footprint& shape) {
+    const Region region = space == Space::Global ? global_region(memory.begin).offset_by(begin - memory.begin)
+                                                 : local_region(call, space, begin);
     Operand touched = operand("", access, region, shape, 1);
     call.core->admit({call, Pipe::V, 0, &touched, 1});
   };
   for (const Piece& piece : pieces_) {
     if (piece.memory.space == space)
-      show(piece.begin, Footprint::dense(piece.run).repeated(piece.count, piece.stride));
+      show(piece.memory, piece.begin, Footprint::dense(piece.run).repeated(piece.count, piece.stride));
   }
   if (scattered_count_ != 0 && scattered_.memory.space == space)
-    show(scattered_.memory.begin, Footprint::indexed(scattered_.run, offsets_.data(), scattered_count_));
+    show(scattered_.memory, scattered_.memory.begin,
+         Footprint::indexed(scattered_.run, offsets_.data(), scattered_count_));
 }
 
 }  // namespace belay::simt

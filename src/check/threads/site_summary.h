@@ -25,6 +25,7 @@ class SiteSummary {
     pieces_.clear();
     scattered_count_ = 0;
   }
+  bool is_empty() const { return pieces_.empty() && scattered_count_ == 0; }
   bool is_full() const { return pieces_.size() + scattered_count_ == kMostPieces; }
   bool takes_scattered() const { return keeps_scattered_ && !is_full(); }
 
