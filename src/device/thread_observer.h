@@ -28,6 +28,7 @@ struct Site {
   uint64_t store_ahead;  // If not 0, it is a load, and the site so many further on stores to the same bytes.
   uint64_t log;          // The offset in the block's frame of kMostThreads entries.
   uint64_t is_regular;   // The step's outline covers it.
+  uint64_t is_gated;     // Threads may yet skip it, so its log has a byte for each: 1 if it did not.
 
   bool is_logged() const { return store_ahead == 0; }
 };

@@ -34,9 +34,12 @@ void instrument(Function& step, std::span<const simt::Site> sites, uint64_t firs
   std::vector<std::tuple<SiteCheck*, Use*, bool>> made_once;
   std::vector<LoopAccess> in_loops;
   for (const auto [index, access] : enumerate(analysis.accesses)) {
-    if (which == Checked::Irregular && sites[index].is_regular) continue;
     SiteCheck& check = checks.emplace_back(shared, sites[index], first_site + index);
     Instruction& made = *access.instruction;
+    if (which == Checked::Irregular && sites[index].is_regular) {
+      if (sites[index].is_gated) check.log_gate(made);
+      continue;
+    }
     if (introduction) check.tell_place(made, *introduction);
     if (static_cast<simt::SiteKind>(access.site.kind) == simt::SiteKind::InLoop) {
       in_loops.push_back({&check, &made.getOperandUse(access.operand)});

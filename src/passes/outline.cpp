@@ -23,7 +23,7 @@ struct Inequality {
   unsigned loop;  // As in simt::Condition.
 };
 
-// Says as inequalities when a thread gets to a block.
+// Says as inequalities when a thread gets to a block, as far as they can.
 class PathConditions {
  public:
   PathConditions(const StepAnalysis& step, AffineValues& values, const BasicBlock& block)
@@ -35,12 +35,14 @@ class PathConditions {
       const Loop* const loop = step_.loops.isLoopHeader(block) ? step_.loops.getLoopFor(block) : nullptr;
       if (loop && loop->contains(&block_) && !add_rounds(*loop)) return std::nullopt;
       const BasicBlock* const before = loop ? loop->getLoopPredecessor() : block->getSinglePredecessor();
-      if (!post_dominators.dominates(block, above) && !(before && add_edge(*before, *block, 0)))
-        return std::nullopt;
+      is_whole_ &= post_dominators.dominates(block, above) || (before && add_edge(*before, *block, 0));
       block = above;
     }
     return std::move(found_);
   }
+
+  // Whether no other condition leads there.
+  bool is_whole() const { return is_whole_; }
 
  private:
   bool add_rounds(const Loop& loop) {
@@ -60,8 +62,10 @@ class PathConditions {
     Value *left, *right;
     CmpPredicate predicate;
     if (holds ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
-              : match(condition, m_LogicalOr(m_Value(left), m_Value(right))))
-      return add(left, holds, loop) && add(right, holds, loop);
+              : match(condition, m_LogicalOr(m_Value(left), m_Value(right)))) {
+      const bool has_left = add(left, holds, loop);
+      return add(right, holds, loop) && has_left;
+    }
     if (match(condition, m_ICmp(predicate, m_Value(left), m_Value(right))) &&
         add({holds ? CmpInst::Predicate(predicate) : CmpInst::getInversePredicate(predicate), left, right,
              loop}))
@@ -94,6 +98,7 @@ class PathConditions {
   AffineValues& values_;
   const BasicBlock& block_;
   std::vector<Inequality> found_;
+  bool is_whole_ = true;
 };
 
 // A pointer less its constant offset.
@@ -125,13 +130,14 @@ class Outliner {
   }
 
   // Returns whether the access is regular.
-  bool add(size_t index) {
+  bool add(size_t index, simt::Site& site) {
     const MarkedAccess& access = analysis_.accesses[index];
     if (add_as_copy(access)) return true;
     const BasicBlock* const block = access.instruction->getParent();
     Value* const base = base_of(access.pointer());
     if (!values_.is_affine(access.pointer(), block) || !values_.is_uniform(base) || !enter(*block))
       return false;
+    site.is_gated = is_gated_ && site.is_logged();
     outline_.spans_rows &= across_rows_.is_uniform(base);
     outline_.sites.push_back({first_site_ + index, term_for(as_word(base, block)),
                               term_for(as_word(access.pointer(), block)), 1, 0});
@@ -147,13 +153,15 @@ class Outliner {
   }
 
  private:
-  // Makes the block the outline's last, if it can say which threads get there.
+  // Makes the block the outline's last, if it can say which threads may get there.
   bool enter(const BasicBlock& block) {
     if (last_block_ == &block) return true;
-    const auto conditions = PathConditions(analysis_, values_, block).find(post_dominators_);
-    if (!conditions) return false;
-    last_block_ = &block;
+    PathConditions path(analysis_, values_, block);
+    const auto conditions = path.find(post_dominators_);
     const uint64_t depth = analysis_.loops.getLoopDepth(&block) - 1;
+    if (!conditions || (depth > 0 && !path.is_whole())) return false;
+    last_block_ = &block;
+    is_gated_ = !path.is_whole();
     outline_.depth = std::max(outline_.depth, depth);
     outline_.blocks.push_back(
         {depth, outline_.conditions.size(), conditions->size(), outline_.sites.size(), 0});
@@ -227,6 +235,7 @@ class Outliner {
   DenseMap<std::tuple<int, Value*, Value*>, Value*> margins_;
   SetVector<Value*> terms_;
   const BasicBlock* last_block_ = nullptr;
+  bool is_gated_ = false;  // That block is.
   StepOutline outline_;
 };
 
@@ -235,7 +244,8 @@ class Outliner {
 StepOutline make_probe(Function& step, std::span<simt::Site> sites, uint64_t first_site) {
   const StepAnalysis analysis(step);
   Outliner outliner(step, analysis, first_site);
-  for (size_t index = 0; index < sites.size(); ++index) sites[index].is_regular = outliner.add(index);
+  for (size_t index = 0; index < sites.size(); ++index)
+    sites[index].is_regular = outliner.add(index, sites[index]);
   StepOutline outline = outliner.finish();
   BasicBlock& entry = step.getEntryBlock();
   entry.getSingleSuccessor()->removePredecessor(&entry, true);

@@ -96,7 +96,8 @@ class ProgramBuilder {
     Function& probe = copy_of(plain);
     const StepOutline outline = make_probe(probe, own, first_site);
     if (outline.sites.empty()) return {checking(Checked::All), none, none, none};
-    const bool is_regular = std::ranges::all_of(own, &simt::Site::is_regular);
+    const bool is_regular =
+        std::ranges::all_of(own, &simt::Site::is_regular) && std::ranges::none_of(own, &simt::Site::is_gated);
     return {checking(Checked::All), is_regular ? &plain : checking(Checked::Irregular), &probe,
             tables_.table({tables_.table_of(outline.blocks), tables_.word(outline.blocks.size()),
                            tables_.table_of(outline.sites), tables_.table_of(outline.conditions),

@@ -49,7 +49,14 @@ Value* SiteCheck::refusal_for(Value* address) {
 void SiteCheck::store(Value* word, Value* index, uint64_t offset) {
   Value* const log =
       builder_.CreateInBoundsPtrAdd(function_.getArg(kFrame), builder_.getInt64(site_.log + offset));
-  builder_.CreateStore(word, builder_.CreateInBoundsGEP(word_, log, index));
+  builder_.CreateStore(word, builder_.CreateInBoundsGEP(word->getType(), log, index));
+}
+
+void SiteCheck::log_gate(Instruction& access) {
+  builder_.SetInsertPoint(step_.rank->getNextNode());
+  store(builder_.getInt8(0), step_.rank);
+  builder_.SetInsertPoint(&access);
+  store(builder_.getInt8(1), step_.rank);
 }
 
 void SiteCheck::check_once(Use& pointer, bool is_certain) {

@@ -19,7 +19,9 @@ class SiteCheck {
 
   void tell_place(const Instruction& access, Instruction& before);
 
-  // For an access outside the thread's own loops. This makes no call, so the step is still vectorised.
+  // For a regular access that threads may skip.
+  void log_gate(Instruction& access);
+  // For any other outside the thread's own loops. This makes no call, so the step is still vectorised.
   // `is_certain` says that every thread gets there.
   void check_once(llvm::Use& pointer, bool is_certain);
   // For one in such a loop.

@@ -17,7 +17,7 @@ struct Linear {
   }
 };
 
-enum Form { kSigned, kWraps, kEqual, kLoops, kUnrolled };
+enum Form { kSigned, kWraps, kEqual, kLoops, kUnrolled, kGated };
 
 template <Form form>
 struct Pattern {
@@ -37,6 +37,9 @@ struct Pattern {
     } else if constexpr (form == kUnrolled) {
 #pragma unroll
       for (int32_t i = 0; i < 3; ++i) touch(int64_t{index.at(thread, 0, 0)} + 40 * i);
+    } else if constexpr (form == kGated) {
+      if (gate < bound && (thread.x * 37 + thread.y) % 5 < uint32_t(2 * rounds))
+        touch(index.at(thread, 0, 0));
     } else if (form == kSigned  ? gate < bound
                : form == kWraps ? uint32_t(gate) < uint32_t(bound)
                                 : gate == bound) {
@@ -68,6 +71,7 @@ void expect_right_findings() {
 TEST(Outlines, FollowComparisons) { expect_right_findings<kSigned>(); }
 TEST(Outlines, FollowComparisonsThatWrap) { expect_right_findings<kWraps>(); }
 TEST(Outlines, FollowEqualities) { expect_right_findings<kEqual>(); }
+TEST(Outlines, FollowThreadsThatSkip) { expect_right_findings<kGated>(); }
 TEST(Outlines, FollowLoops) { expect_right_findings<kLoops>(); }
 TEST(Outlines, FollowUnrolledLoops) { expect_right_findings<kUnrolled>(); }
 

@@ -1,10 +1,5 @@
 #include "check/threads/access_checker.h"
 
-#include <cstring>
-
-#include "check/operand_rules.h"
-#include "check/threads/log_span.h"
-#include "device/global_memory.h"
 #include "numerics/scan.h"
 
 namespace belay::simt {
@@ -16,10 +11,6 @@ constexpr uint32_t kMostRemembered = 1 << 14;
 constexpr uint32_t kStretchEntries = 256, kShortestQuickProgression = 32;
 // Shorter ones still make a summary cover more.
 constexpr uint32_t kShortestUsefulProgression = 4;
-
-bool holds(Extent extent, const std::byte* address) {
-  return extent.begin <= address && address < extent.end;
-}
 
 // No other observer watches threads.
 AccessChecker& checker_of(ThreadObserver& observer) { return static_cast<AccessChecker&>(observer); }
@@ -36,121 +27,45 @@ Lattice::Axis progression_at(const uint64_t* entries, uint32_t count) {
           goes_on ? count_in_step(entries, step, count) : 2};
 }
 
+// Whether the bytes lie in one memory, and need no report.
+bool are_plain(SiteBounds& bounds, Extent bytes) {
+  return bounds.is_one_memory(bytes) && !bounds.overruns(bytes);
+}
+
+SiteSummary::Memory memory_of(const SiteBounds& bounds) {
+  return {bounds.memory().extent.begin, bounds.memory().space};
+}
+
 }  // namespace
 
 void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte* frame, const void* closure,
                              bool synchronises_by_hand) {
-  core_ = &core;
+  memories_.reset(core, sites, closure);
   sites_ = sites;
   frame_ = frame;
   synchronises_by_hand_ = synchronises_by_hand && checks_;
   finds_races_ = !synchronises_by_hand && checks_;
-  is_alone_ = finds_races_ && core.launch().grid.simt_threads.x != 0 && core.launch().observers.size() == 1;
+  is_traced_ = core.launch().observers.size() > 1;
+  is_alone_ = !is_traced_ && core.launch().grid.simt_threads.x != 0;
   remembered_ = 0;
-  latest_ = {};
   active_.clear();
   if (states_.size() < sites.size()) states_.resize(sites.size());
   for (const Site* site = sites.data(); SiteState& state : states()) {
-    state.has_limits = state.has_several_bases = state.has_reported = false;
-    state.memory = {};
+    state.bounds.reset(memories_, *site, checks_);
     state.history.access = static_cast<Access>(site->access);
     state.history.bytes = site++->bytes;
     state.history.clear();
     state.summary.reset(core.id().block);
   }
-  written_.clear();
-  writes_anywhere_ = false;
-  for (size_t index = 0; index < sites.size(); ++index) {
-    if (states_[index].history.writes()) expect_writes(sites[index], states_[index], closure);
-  }
-}
-
-void AccessChecker::expect_writes(const Site& site, SiteState& state, const void* closure) {
-  std::byte* base = site.array_bytes != 0 ? core_->memory(Space::UB).begin : nullptr;
-  if (site.base_place != Site::kNotInClosure)
-    std::memcpy(&base, static_cast<const std::byte*>(closure) + site.base_place, sizeof base);
-  const std::byte* const memory = base ? memory_at(state, base).extent.begin : nullptr;
-  // An optional output may be null.
-  writes_anywhere_ |= !memory && (base || site.base_place == Site::kNotInClosure);
-  if (std::ranges::find(written_, memory) == written_.end()) written_.push_back(memory);
 }
 
 // Most reads are of memory that no thread writes.
-bool AccessChecker::may_race(const SiteState& state) const {
-  return finds_races_ &&
-         (writes_anywhere_ || std::ranges::find(written_, state.memory.extent.begin) != written_.end());
+bool AccessChecker::keeps_history(const SiteState& state) const {
+  return finds_races_ && state.bounds.memory().may_be_written;
 }
 
-const AccessChecker::Memory& AccessChecker::memory_at(SiteState& state, std::byte* address) {
-  Memory& memory = state.memory;
-  if (holds(memory.readable, address)) [[likely]]
-    return memory;
-  const Extent ub = core_->memory(Space::UB);
-  if (holds({ub.begin, ub.begin + kLocalWindowBytes}, address)) return memory = {ub, ub, Space::UB};
-  if (holds(latest_.readable, address)) return memory = latest_;
-  const auto allocation = find_allocation(address);
-  if (!allocation) return memory = {};
-  std::byte* const begin = allocation->extent.begin;
-  return memory = latest_ = {allocation->extent,
-                             {begin, begin + allocation->readable_bytes},
-                             Space::Global,
-                             allocation->freed};
-}
-
-Extent AccessChecker::tensor_at(const Site& site, std::byte* base) const {
-  const Grid& grid = core_->launch().grid;
-  if (site.array_bytes == Site::kDynamicArray && grid.simt_threads.x != 0)
-    return {base, base + grid.dynamic_ub_bytes};
-  return core_->exposed_around(base).value_or(core_->memory(Space::UB));
-}
-
-void AccessChecker::find_limits(uint64_t index, std::byte* base) {
-  const Site& site = sites_[index];
-  SiteState& state = states_[index];
-  state.has_several_bases = std::exchange(state.has_limits, true);
-  state.base = base;
-  const Memory& memory = memory_at(state, base);
-  if (memory.space == Space::UB && !state.has_several_bases) state.tensor = tensor_at(site, base);
-  const bool is_array = site.array_bytes != 0 && site.array_bytes != Site::kDynamicArray;
-  state.bounds = is_array ? Extent{base, base + site.array_bytes} : memory.extent;
-  const Extent reach = !is_array && state.history.access == Access::Read ? memory.readable : state.bounds;
-  if (!checks_ || (!reach.begin && reinterpret_cast<uintptr_t>(base) >= kLowestAddress)) {
-    // Nobody knows the bounds of the thread's own memory, or of the host's.
-    state.limits = {kLowestAddress, kAddressMask - kLowestAddress};
-  } else {
-    const bool fits = !memory.is_freed && reach.size() >= site.bytes;
-    state.limits = {reinterpret_cast<uint64_t>(reach.begin), fits ? reach.size() - site.bytes + 1 : 0};
-  }
-}
-
-bool AccessChecker::admit(const Outline& outline, const Box& threads, Probe probe) {
-  const auto is_in_bounds = [&](const OutlineSolver::Accesses& accesses) {
-    const auto [begin, span] = limits(accesses.site, accesses.base);
-    const Extent starts = accesses.lattice.hull(0);
-    return reinterpret_cast<uint64_t>(starts.begin) - begin < span &&
-           reinterpret_cast<uint64_t>(starts.end) - begin < span;
-  };
-  if (!solver_.solve(outline, threads, probe, turn_) ||
-      !std::ranges::all_of(solver_.accesses(), is_in_bounds))
-    return false;
-  for (const auto& accesses : solver_.accesses()) {
-    SiteState& state = states_[accesses.site];
-    if (sites_[accesses.site].is_logged() && !is_for_bounds_alone(state)) note(state, accesses.lattice);
-  }
-  return true;
-}
-
-void AccessChecker::read_logs(std::span<const Site> sites, const Box& threads, bool were_admitted) {
-  for (const Site& site : sites) {
-    if (static_cast<SiteKind>(site.kind) == SiteKind::Once && site.is_logged() &&
-        !(were_admitted && site.is_regular))
-      read_log(&site - sites_.data(), threads.first_rank, threads.end_rank());
-  }
-}
-
-void AccessChecker::on_step_end() {
-  forget_if_long();
-  ++turn_;
+bool AccessChecker::is_for_summary_alone(const SiteState& state) const {
+  return state.bounds.is_one_allocation() && !keeps_history(state);
 }
 
 // If the threads are all that the kernel has, what they only read concerns no pipe or core either.
@@ -158,29 +73,69 @@ bool AccessChecker::is_for_bounds_alone(const SiteState& state) const {
   return is_alone_ && state.history.access == Access::Read && is_for_summary_alone(state);
 }
 
-// Whether nothing but the summary can learn from more of the site's addresses.
-bool AccessChecker::is_for_summary_alone(const SiteState& state) const {
-  return !state.has_several_bases && state.memory.space == Space::Global && state.memory.extent.begin &&
-         !may_race(state);
+bool AccessChecker::admit(const Outline& outline, const Box& threads, Probe probe) {
+  const auto is_in_bounds = [&](const OutlineSolver::Accesses& accesses) {
+    const auto [begin, span] = bounds_of(accesses.site).limits(accesses.base);
+    const Extent starts = accesses.lattice.hull(0);
+    return reinterpret_cast<uint64_t>(starts.begin) - begin < span &&
+           reinterpret_cast<uint64_t>(starts.end) - begin < span;
+  };
+  if (!solver_.solve(outline, threads, probe, turn_) ||
+      !std::ranges::all_of(solver_.accesses(), is_in_bounds))
+    return false;
+  for (const auto& [site, base, lattice] : solver_.accesses()) {
+    if (sites_[site].is_logged() && !sites_[site].is_gated && !is_for_bounds_alone(states_[site]))
+      note(states_[site], lattice);
+  }
+  return true;
 }
 
-void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
-  const auto* const log = reinterpret_cast<const uint64_t*>(frame_ + sites_[site].log);
-  SiteState& state = states_[site];
-  if (is_for_bounds_alone(state) && !has_refusal({log + first, log + end})) return;
-  for (uint32_t irregular_end = 0; first < end;) {
+void AccessChecker::read_logs(std::span<const Site> sites, const Box& threads, bool were_admitted) {
+  for (const Site& site : sites) {
+    if (static_cast<SiteKind>(site.kind) != SiteKind::Once || !site.is_logged() ||
+        (were_admitted && site.is_regular))
+      continue;
+    const uint64_t index = &site - sites_.data();
+    note_log(states_[index],
+             Entries(log_of<uint64_t>(index), threads.end_rank()).subspan(threads.first_rank));
+  }
+  if (!were_admitted) return;
+  for (const auto& [site, base, lattice] : solver_.accesses()) {
+    if (sites_[site].is_gated && !is_for_bounds_alone(states_[site]))
+      note_gated(states_[site], lattice, log_of<uint8_t>(site), threads);
+  }
+}
+
+void AccessChecker::flush_entries(uint64_t site, uint32_t count) {
+  note_log(states_[site], {log_of<uint64_t>(site), count});
+  forget_if_long();
+}
+
+void AccessChecker::flush_runs(uint64_t site, uint32_t count) {
+  if (count > 0) note_runs(states_[site], *log_of<RunLog>(site), count);
+  forget_if_long();
+}
+
+void AccessChecker::on_step_end() {
+  forget_if_long();
+  ++turn_;
+}
+
+void AccessChecker::note_log(SiteState& state, Entries log) {
+  if (is_for_bounds_alone(state) && !has_refusal(log)) return;
+  for (uint32_t first = 0, end = log.size(), irregular_end = 0; first < end;) {
     if (!is_made(log[first])) {
-      if (log[first] != 0) report_refusal(site, log[first]);
-      first += count_in_step(log + first, 0, end - first);
+      if (log[first] != 0) state.bounds.report_refusal(log[first]);
+      first += count_in_step(&log[first], 0, end - first);
       continue;
     }
-    const Lattice::Axis progression = progression_at(log + first, end - first);
+    const Lattice::Axis progression = progression_at(&log[first], end - first);
     const uint32_t stretch = std::min(end - first, kStretchEntries);
     const uint32_t shortest =
         state.summary.is_full() ? kShortestQuickProgression : kShortestUsefulProgression;
     if (progression.count < std::min(shortest, stretch) && first >= irregular_end) {
       irregular_end = first + stretch;
-      if (note_scattered(state, {log + first, stretch})) first = irregular_end;
+      if (note_scattered(state, log.subspan(first, stretch))) first = irregular_end;
       continue;
     }
     Lattice entries(log[first], turn_);
@@ -193,25 +148,67 @@ void AccessChecker::read_log(uint64_t site, uint32_t first, uint32_t end) {
   }
 }
 
-void AccessChecker::read_runs(uint64_t site, uint32_t count) {
-  const auto& runs = *reinterpret_cast<const RunLog*>(frame_ + sites_[site].log);
-  SiteState& state = states_[site];
-  if (count == 0 || is_for_bounds_alone(state) || (state.summary.is_full() && is_for_summary_alone(state)))
-    return;
+void AccessChecker::note_runs(SiteState& state, const RunLog& runs, uint32_t count) {
+  if (is_for_bounds_alone(state) || (state.summary.is_full() && is_for_summary_alone(state))) return;
   SiteHistory& history = state.history;
   const LogSpan span = span_of(runs, count, history.bytes);
-  const auto memory = plain_memory_of(state, span.hull);
-  if (!memory) {
+  if (!are_plain(state.bounds, span.hull)) {
     for (uint32_t index = 0; index < count; ++index) note(state, lattice_of_run(runs, index, turn_));
     return;
   }
-  state.summary.add(runs, count, span, history.bytes, *memory);
+  state.summary.add(runs, count, span, history.bytes, memory_of(state.bounds));
   if (remember(state, count)) history.add(runs, count, span, turn_);
+}
+
+// Of the lattice's accesses, only those were made whose thread has a 1 in `gate`.
+void AccessChecker::note_gated(SiteState& state, const Lattice& lattice, const uint8_t* gate,
+                               const Box& threads) {
+  const std::span<const uint8_t> flags(gate + threads.first_rank, gate + threads.end_rank());
+  if (count_equal(flags.data(), 1, flags.size()) == flags.size()) {
+    if (flags[0]) note(state, lattice);
+    return;
+  }
+  SiteHistory& history = state.history;
+  const Extent touched = lattice.hull(history.bytes);
+  if (!are_plain(state.bounds, touched) || state.summary.takes_scattered()) {
+    lattice.for_each_made(gate, [&](Entries made) { note_log(state, made); });
+    return;
+  }
+  if (remember(state, 1 + flags.size() / sizeof(uint64_t)))
+    history.add(lattice, touched, flags, threads.first_rank);
+}
+
+// Returns false if the lattice leaves the memory in which it starts.
+inline bool AccessChecker::note(SiteState& state, const Lattice& lattice) {
+  auto& [bounds, history, summary] = state;
+  const Extent touched = lattice.hull(history.bytes);
+  if (!bounds.is_one_memory(touched)) [[unlikely]]
+    return !bounds.is_known(touched.begin) && !bounds.is_known(touched.end - 1);
+  if (bounds.overruns(touched)) bounds.report_overrun(lattice);
+  if (!summary.is_full()) summary.add(lattice, history.bytes, memory_of(bounds));
+  if (remember(state, 1)) history.add(lattice, touched);
+  return true;
+}
+
+// Returns false, having done nothing, if the entries must be looked at one by one. The first is not empty.
+bool AccessChecker::note_scattered(SiteState& state, Entries log) {
+  auto& [bounds, history, summary] = state;
+  if (!summary.takes_scattered() && is_for_summary_alone(state)) return !has_refusal(log);
+  const Entries entries = history.begin_stretch(log);
+  const LogSpan span = span_of(entries, history.bytes);
+  const bool is_plain = !span.has_refusal && are_plain(bounds, span.hull);
+  if (is_plain) summary.add(entries, history.bytes, memory_of(bounds));
+  if (is_plain && remember(state, entries.size())) {
+    history.end_stretch(span, turn_);
+  } else {
+    history.drop_stretch();
+  }
+  return is_plain;
 }
 
 // Returns whether the history is to take so many more lattices, entries or runs.
 bool AccessChecker::remember(SiteState& state, uint32_t count) {
-  if (!may_race(state)) return false;
+  if (!keeps_history(state)) return false;
   if (!state.history.hull.begin) active_.push_back(&state.history);
   remembered_ += count;
   return true;
@@ -221,84 +218,8 @@ void AccessChecker::forget_if_long() {
   if (remembered_ > kMostRemembered) on_barrier();
 }
 
-// Returns false if the lattice leaves the memory in which it starts.
-inline bool AccessChecker::note(SiteState& state, const Lattice& lattice) {
-  SiteHistory& history = state.history;
-  const Extent touched = lattice.hull(history.bytes);
-  const Memory& memory = memory_at(state, touched.begin);
-  if (!memory.readable.contains(touched)) [[unlikely]]
-    return !memory.extent.begin && !memory_at(state, touched.end - 1).extent.begin;
-  if (memory.space == Space::UB && !state.tensor.contains(touched)) report_overrun(state, lattice);
-  if (!state.summary.is_full())
-    state.summary.add(lattice, history.bytes, {memory.extent.begin, memory.space});
-  if (remember(state, 1)) history.add(lattice, touched);
-  return true;
-}
-
-// Gives nothing unless the bytes lie in one memory, and need no report.
-std::optional<SiteSummary::Memory> AccessChecker::plain_memory_of(SiteState& state, Extent touched) {
-  const Memory& memory = memory_at(state, touched.begin);
-  const bool may_overrun =
-      memory.space == Space::UB && !state.has_several_bases && !state.tensor.contains(touched);
-  if (may_overrun || !memory.readable.contains(touched)) return std::nullopt;
-  return SiteSummary::Memory{memory.extent.begin, memory.space};
-}
-
-// Returns false, having done nothing, if the entries must be looked at one by one. The first is not empty.
-bool AccessChecker::note_scattered(SiteState& state, Entries log) {
-  if (!state.summary.takes_scattered() && is_for_summary_alone(state)) return !has_refusal(log);
-  SiteHistory& history = state.history;
-  const Entries entries = history.begin_stretch(log);
-  const LogSpan span = span_of(entries, history.bytes);
-  const auto memory = span.has_refusal ? std::nullopt : plain_memory_of(state, span.hull);
-  if (memory) state.summary.add(entries, history.bytes, *memory);
-  memory&& remember(state, entries.size()) ? history.end_stretch(span, turn_) : history.drop_stretch();
-  return memory.has_value();
-}
-
-void AccessChecker::report_refusal(uint64_t site, uint64_t entry) {
-  SiteState& state = states_[site];
-  if (std::exchange(state.has_reported, true)) return;
-  // The entry has lost the upper bits of its address, which may lie far below the base.
-  constexpr int kLostBits = 64 - kRankShift;
-  std::byte* const address =
-      state.base + (static_cast<int64_t>(uint64_t(address_in(entry) - state.base) << kLostBits) >> kLostBits);
-  const Extent bytes{address, address + state.history.bytes}, bounds = state.bounds;
-  const Memory& memory = memory_at(state, state.base);
-  const char* const whole = sites_[site].array_bytes != 0 && bounds.size() != memory.extent.size()
-                                ? "an array"
-                            : memory.space == Space::UB ? "a UB"
-                                                        : "an allocation";
-  const std::string how = !bounds.begin     ? "through a null pointer"
-                          : memory.is_freed ? fmt::format("in a freed allocation of {} bytes", bounds.size())
-                          : address < bounds.begin
-                              ? fmt::format("{} bytes before the start of {} of {} bytes",
-                                            bounds.begin - address, whole, bounds.size())
-                              : fmt::format("{} bytes past the end of {} of {} bytes", bytes.end - bounds.end,
-                                            whole, bounds.size());
-  report(*core_, {Rule::OutOfBounds, Severity::Error, state.history.place,
-                  fmt::format("thread {} {} {}, {}", rank_in(entry), state.history.verb(),
-                              describe_bytes(*core_, bytes, state.base), how)});
-}
-
-// A warning, because nothing says that a pointer was meant to stay inside the tensor that it came from.
-void AccessChecker::report_overrun(SiteState& state, const Lattice& lattice) {
-  if (state.has_several_bases || state.has_reported) return;
-  lattice.for_each_start(0, [&](uint64_t entry) {
-    std::byte* const address = address_in(entry);
-    const Extent bytes{address, address + state.history.bytes};
-    if (state.tensor.contains(bytes)) return true;
-    report(*core_, {Rule::OutOfBounds, Severity::Warning, state.history.place,
-                    fmt::format("thread {} {} {}, outside the buffer at {}", rank_in(entry),
-                                state.history.verb(), describe_bytes(*core_, bytes, address),
-                                describe_bytes(*core_, state.tensor, address))});
-    return false;
-  });
-  state.tensor = core_->memory(Space::UB);
-}
-
 void AccessChecker::on_barrier() {
-  races_.search(*core_, active_);
+  races_.search(memories_.core(), active_);
   for (SiteHistory* history : active_) history->clear();
   active_.clear();
   remembered_ = 0;
@@ -306,7 +227,7 @@ void AccessChecker::on_barrier() {
 
 bool AccessChecker::is_updated_atomically(Extent bytes) {
   return std::ranges::any_of(states(), [&](const SiteState& state) {
-    return state.history.access == Access::Atomic && state.memory.extent.overlaps(bytes);
+    return state.history.access == Access::Atomic && state.bounds.memory().extent.overlaps(bytes);
   });
 }
 
@@ -315,32 +236,32 @@ void AccessChecker::on_finish() {
   for (size_t index = 0; index < sites_.size(); ++index) {
     const SiteState& state = states_[index];
     const SiteSummary& summary = states_[index + sites_[index].store_ahead].summary;
-    if (summary.is_empty()) continue;
-    const Call call("a SIMT thread", state.history.place, core_);
+    // Whatever races with a load also races with the store that follows it, so only a trace needs both.
+    if (summary.is_empty() || (!is_traced_ && !sites_[index].is_logged())) continue;
+    const Call call("a SIMT thread", state.bounds.place, &memories_.core());
     const Access access = state.history.writes() ? Access::Write : state.history.access;
     summary.announce(call, access, Space::UB);
     // Programs take a look at a value to see whether an atomic update is worth making.
-    const bool is_look = checks_ && access == Access::Read && is_updated_atomically(state.memory.extent);
+    const bool is_look =
+        checks_ && access == Access::Read && is_updated_atomically(state.bounds.memory().extent);
     if (!synchronises_by_hand_ && !is_look) summary.announce(call, access, Space::Global);
   }
 }
 
 Limits belay_simt_limits(ThreadObserver& observer, uint64_t site, std::byte* base) {
-  return checker_of(observer).limits(site, base);
+  return checker_of(observer).bounds_of(site).limits(base);
 }
 
 void belay_simt_flush(ThreadObserver& observer, uint64_t site, uint64_t entries) {
-  checker_of(observer).read_log(site, 0, entries);
-  checker_of(observer).forget_if_long();
+  checker_of(observer).flush_entries(site, entries);
 }
 
 void belay_simt_flush_runs(ThreadObserver& observer, uint64_t site, uint64_t runs) {
-  checker_of(observer).read_runs(site, runs);
-  checker_of(observer).forget_if_long();
+  checker_of(observer).flush_runs(site, runs);
 }
 
 void belay_simt_refuse(ThreadObserver& observer, uint64_t site, uint64_t entry) {
-  checker_of(observer).report_refusal(site, entry);
+  checker_of(observer).bounds_of(site).report_refusal(entry);
 }
 
 void belay_simt_place(ThreadObserver& observer, uint64_t site) {

@@ -25,6 +25,11 @@ class Lattice {
   };
   static constexpr Axis kSingle{0, 0, 1};
 
+  static constexpr uint32_t kNoGate = UINT32_MAX;
+
+  // If not all of its threads made their accesses, where a history keeps the flags that say which did.
+  uint32_t gate = kNoGate;
+
   Lattice(uint64_t first, uint32_t turn) : first_(first), turn_(turn) {}
 
   // Wraps it in a loop. One thread that keeps to one place counts once.
@@ -85,6 +90,23 @@ class Lattice {
       visit(entry, depth_ == 0 ? kSingle : axes_[0]);
       return true;
     });
+  }
+
+  // Visits, some at a time, the entries whose thread's flag is 1.
+  template <class Visit>
+  void for_each_made(const uint8_t* flags, const Visit& visit) const {
+    std::array<uint64_t, kMostThreads> made;
+    size_t count = 0;
+    for_each_row([&](uint64_t entry, Axis row) {
+      if (count + row.count > made.size()) visit(std::span(made).first(std::exchange(count, 0)));
+      size_t length = count;
+      for (uint32_t index = 0; index < row.count; ++index, entry += row.step()) {
+        made[length] = entry;
+        length += flags[entry >> kRankShift];
+      }
+      count = length;
+    });
+    visit(std::span(made).first(count));
   }
 
   // Visits the first entry of each part that the innermost `skipped` axes make, while `visit` returns true.

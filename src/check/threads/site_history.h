@@ -15,6 +15,7 @@ struct SiteHistory {
   uint32_t bytes;
   const void* place;
   std::vector<Lattice> lattices;
+  std::vector<uint8_t> gates;  // Of the lattices that have one, after room for the ranks before the first's.
   // Entries that follow no rule, with the turn of each stretch and where it ends.
   boost::container::vector<uint64_t> scattered;
   std::vector<std::pair<uint32_t, size_t>> stretches;
@@ -31,6 +32,12 @@ struct SiteHistory {
   void add(const Lattice& next, Extent touched) {
     widen(touched);
     lattices.push_back(next);
+  }
+  void add(const Lattice& next, Extent touched, std::span<const uint8_t> flags, uint32_t first_rank) {
+    add(next, touched);
+    gates.resize(std::max<size_t>(gates.size(), first_rank));
+    lattices.back().gate = gates.size() - first_rank;
+    gates.insert(gates.end(), flags.begin(), flags.end());
   }
   void add(const RunLog& runs, size_t count, const LogSpan& span, uint32_t turn) {
     scattered.insert(scattered.end(), runs.firsts, runs.firsts + count);
@@ -57,8 +64,15 @@ struct SiteHistory {
   // Visits each first entry with the axis along which others follow it, and its turn.
   template <class Visit>
   void for_each_row(const Visit& visit) const {
-    for (const Lattice& lattice : lattices)
-      lattice.for_each_row([&](uint64_t entry, Lattice::Axis row) { visit(entry, row, lattice.turn()); });
+    for (const Lattice& lattice : lattices) {
+      if (lattice.gate == Lattice::kNoGate) {
+        lattice.for_each_row([&](uint64_t entry, Lattice::Axis row) { visit(entry, row, lattice.turn()); });
+        continue;
+      }
+      lattice.for_each_made(&gates[lattice.gate], [&](Entries made) {
+        for (const uint64_t entry : made) visit(entry, Lattice::kSingle, lattice.turn());
+      });
+    }
     size_t index = 0;
     for (const auto [turn, end] : stretches) {
       if (has_runs()) {
@@ -88,14 +102,12 @@ struct SiteHistory {
     lasts.clear();
     steps.clear();
     lattices.clear();
+    gates.clear();
     hull = {};
     ascends = true;
   }
 
   bool writes() const { return access == Access::Write || access == Access::Update; }
-  const char* verb() const {
-    return access == Access::Read ? "reads" : writes() ? "writes" : "atomically updates";
-  }
 };
 
 }  // namespace belay::simt

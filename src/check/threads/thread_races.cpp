@@ -4,8 +4,7 @@
 #include <numeric>
 
 #include "check/threads/owners.h"
-#include "device/core.h"
-#include "device/global_memory.h"
+#include "check/threads/site_bounds.h"
 
 namespace belay::simt {
 namespace {
@@ -38,14 +37,6 @@ bool keep_apart(const SiteHistory& one, const SiteHistory& other) {
 }
 
 }  // namespace
-
-std::string describe_bytes(const Core& core, Extent bytes, const std::byte* base) {
-  const std::byte* const ub = core.memory(Space::UB).begin;
-  const bool is_local = static_cast<uint64_t>(base - ub) < kLocalWindowBytes;
-  const auto allocation = find_allocation(base);
-  const std::byte* const origin = is_local ? ub : allocation ? allocation->extent.begin : nullptr;
-  return fmt::format("{}[{}, {})", is_local ? "UB" : "GM", bytes.begin - origin, bytes.end - origin);
-}
 
 void ThreadRaces::search(Core& core, std::span<SiteHistory* const> sites) {
   if (!choose_suspects(sites)) return;
@@ -165,9 +156,10 @@ void ThreadRaces::judge(uint16_t site, uint64_t entry, uint32_t turn, const Writ
 
   std::byte* const address = address_in(entry);
   Fault fault{Rule::ThreadRace, Severity::Error, mine.place};
-  fault.message = fmt::format(
-      "thread {} {} {} while thread {} may be writing it", rank_in(entry), mine.verb(),
-      describe_bytes(*core_, {address, address + (1 << unit_shift_)}, address), rank_in(other.entry));
+  fault.message = fmt::format("thread {} {} {} while thread {} may be writing it", rank_in(entry),
+                              wording_of(effect_of(mine.access)).does,
+                              describe_bytes(*core_, {address, address + (1 << unit_shift_)}, address),
+                              rank_in(other.entry));
   if (site != other.site) fault.notes = {{theirs.place, "the other thread's write"}};
   if (loses_updates) {
     fault.advice = "One update may be lost: use asc_atomic_add or another atomic.";

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <tuple>
 
 #include "check/threads/site_history.h"
@@ -39,8 +38,5 @@ class ThreadRaces {
   bool table_holds_all_ = false;  // If not, a write displaces one that shares its index.
   std::vector<std::tuple<uint16_t, uint16_t, bool>> reported_;
 };
-
-// "UB[0, 4)" or "GM[64, 68)". Global offsets count from the start of the allocation that holds `base`.
-std::string describe_bytes(const Core& core, Extent bytes, const std::byte* base);
 
 }  // namespace belay::simt
