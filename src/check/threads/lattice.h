@@ -77,6 +77,7 @@ class Lattice {
 
   // Whether accesses of `bytes` are sure to share none.
   bool never_repeats(int64_t bytes) const {
+    if (depth_ == 1) return std::abs(axes_[0].stride) >= bytes;
     const Lattice sorted = ascending();
     return std::ranges::all_of(sorted.axes(), [&](const Axis& axis) {
       return axis.stride >= std::exchange(bytes, bytes + axis.stride * (axis.count - 1));

@@ -10,6 +10,8 @@ namespace belay::simt {
 class OutlineSolver {
  public:
   struct Accesses {
+    Accesses(uint64_t site, std::byte* base, uint64_t first, uint32_t turn)
+        : site(site), base(base), lattice(first, turn) {}
     uint64_t site;
     std::byte* base;
     Lattice lattice;
@@ -21,37 +23,16 @@ class OutlineSolver {
   std::span<const Accesses> accesses() const { return accesses_; }
 
  private:
-  // The three of a thread's index, and then its loops.
-  static constexpr int kAxes = 3 + kDeepestLoop;
-  using Point = std::array<int64_t, kAxes>;
+  template <int kAxes>
+  class Search;
 
-  // Offsets from the box's first thread in its first round. Both ends are included.
-  struct Domain {
-    Point low{}, high{};
-
-    bool is_empty() const { return high[0] < low[0]; }
-    void make_empty() { high[0] = low[0] - 1; }
-  };
-
+  static constexpr int kMostAxes = 3 + kDeepestLoop;
   struct Term {
     int64_t origin;
-    Point slopes;
+    std::array<int64_t, kMostAxes> slopes;
   };
 
-  const int64_t* sample(const Point& point);
-  bool find_slopes(const Outline& outline);
-  bool find_domain(uint64_t loops, std::span<const Condition> conditions, Domain& domain);
-  int64_t value_at(const Term& term, const Point& point) const;
-  std::pair<int64_t, int64_t> extremes(const Term& term, const Domain& domain) const;
-  void limit_rounds(const Term& term, int axis, Domain& domain) const;
-  bool cut(const Term& term, Domain& domain) const;
-  bool add_accesses(const RegularSite& site, const Domain& domain, uint32_t turn);
-  bool is_linear_at_corners();
-
-  const Box* threads_ = nullptr;
-  const Probe* probe_ = nullptr;
-  int axes_ = 0;  // Nothing moves along the rest.
-  Point far_{};   // The last thread, in the last round of the longest loops.
+  // They keep their room from one step to the next.
   std::vector<uint64_t> sample_;
   std::vector<Term> terms_;
   std::vector<Accesses> accesses_;

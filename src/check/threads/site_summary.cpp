@@ -34,6 +34,10 @@ inline void SiteSummary::add(const Piece& next) {
 }
 
 void SiteSummary::add(const Lattice& lattice, uint64_t bytes, Memory memory) {
+  if (lattice.axes().size() == 1 && static_cast<uint64_t>(lattice.axes()[0].stride) <= bytes) {
+    const Extent row = lattice.hull(bytes);
+    return add({row.begin, row.size(), 0, 1, memory});
+  }
   const Lattice sorted = lattice.ascending();
   const auto axes = sorted.axes();
   Piece next{nullptr, bytes, 0, 1, memory};
