@@ -55,6 +55,18 @@ bool fold_periods(std::span<const Claim> cluster, std::vector<Claim>& folded) {
   return true;
 }
 
+// Cores that skip elements mostly keep apart with the gaps filled in. Returns whether that leaves far fewer
+// claims.
+bool take_rows_whole(std::span<const Claim> cluster, std::vector<Claim>& whole) {
+  uint64_t ranges = 0;
+  for (const auto& [hull, core, series] : cluster) {
+    ranges += series->ranges.count();
+    for (const RangeList::Rows& rows : series->ranges.rows())
+      whole.push_back({reach_of(*series, rows.hull()), core, series});
+  }
+  return 4 * whole.size() <= ranges;
+}
+
 }  // namespace
 
 bool may_race(std::span<const Claim> cluster) {
@@ -63,6 +75,8 @@ bool may_race(std::span<const Claim> cluster) {
   thread_local std::vector<Claim> ranges;
   ranges.clear();
   if (fold_periods(cluster, ranges) && !is_any_contested(ranges)) return false;
+  ranges.clear();
+  if (take_rows_whole(cluster, ranges) && !is_any_contested(ranges)) return false;
   ranges.clear();
   for (const auto& [hull, core, series] : cluster) {
     if (ranges.size() + series->ranges.count() > kMostRanges) return true;

@@ -60,11 +60,8 @@ uint64_t RangeList::count() const {
 }
 
 Extent RangeList::hull() const {
-  Extent hull{rows_.front().begin, rows_.front().begin};
-  for (const Rows& rows : rows_) {
-    hull.begin = std::min(hull.begin, rows.begin);
-    hull.end = std::max(hull.end, rows.begin + (rows.count - 1) * rows.stride + rows.run);
-  }
+  Extent hull = rows_.front().hull();
+  for (const Rows& rows : rows_) hull = hull_of(hull, rows.hull());
   return hull;
 }
 

@@ -17,6 +17,7 @@ class RangeList {
     uint64_t stride;
     uint64_t count;
 
+    Extent hull() const { return {begin, begin + (count - 1) * stride + run}; }
     auto operator<=>(const Rows&) const = default;
   };
 

@@ -33,16 +33,21 @@ class OwnLoop {
 
   void add_checks() {
     if (loop_->isLoopSimplifyForm()) plan();
-    if (!foreseen().empty()) add_copy();
-    for (const auto& [access, walk, is_foreseen] : accesses_)
-      check(*access.site, *access.pointer, walk, start_);
+    if (std::ranges::any_of(accesses_, [](const Planned& one) { return one.way != kAsInLoop; })) add_copy();
+    for (const auto& [access, walk, way] : accesses_) check(*access.site, *access.pointer, walk, start_);
   }
 
  private:
+  // How the copy checks an access.
+  enum Way {
+    kAsInLoop,
+    kBeforehand,  // It is made in every round, just where its walk says.
+    kByRound,     // It walks through a counted loop, but rounds may skip it.
+  };
   struct Planned {
     LoopAccess access;
     std::optional<Walk> walk{};
-    bool is_foreseen = false;  // It is made in every round, just where its walk says.
+    Way way = kAsInLoop;
   };
 
   void plan() {
@@ -56,12 +61,14 @@ class OwnLoop {
     ScalarEvolution evolution(step, library, assumptions, dominators_, loops_);
     LoopPlan plan(*loop_, evolution);
     if (can_be_copied && loop_->getExitingBlock() == loop_->getLoopLatch()) rounds_ = plan.count_rounds();
-    for (auto& [access, walk, is_foreseen] : accesses_) {
+    for (auto& [access, walk, way] : accesses_) {
       walk = plan.walk_of(*access.pointer);
-      is_foreseen = can_be_copied && walk && (rounds_ || !walk->may_wrap) &&
-                    comes_before(access, *loop_->getLoopLatch());
+      if (!can_be_copied || !walk || (!rounds_ && walk->may_wrap)) continue;
+      way = comes_before(access, *loop_->getLoopLatch()) ? kBeforehand : rounds_ ? kByRound : kAsInLoop;
+      // A log holds runs or entries, not both.
+      if (way == kByRound) walk.reset();
     }
-    if (rounds_) is_right_ = plan.is_right();
+    is_right_ = rounds_ ? plan.is_right() : builder_.getTrue();
   }
 
   bool comes_before(const LoopAccess& access, const BasicBlock& end) const {
@@ -70,26 +77,29 @@ class OwnLoop {
 
   std::vector<Planned> foreseen() const {
     std::vector<Planned> found;
-    std::ranges::copy_if(accesses_, std::back_inserter(found), &Planned::is_foreseen);
+    std::ranges::copy_if(accesses_, std::back_inserter(found),
+                         [](const Planned& one) { return one.way == kBeforehand; });
     return found;
+  }
+
+  // How many rounds the copy may run.
+  Value* count_safe_rounds() {
+    const bool logs_rounds = std::ranges::count(accesses_, kByRound, &Planned::way) > 0;
+    Value* safe = builder_.getInt64(logs_rounds ? simt::kMostThreads : UINT64_MAX);
+    for (const Planned& one : foreseen())
+      safe = builder_.CreateBinaryIntrinsic(Intrinsic::umin, safe,
+                                            one.access.site->rounds_inside(*one.walk, *start_));
+    return builder_.CreateFreeze(safe);
   }
 
   void add_copy() {
     const LoopCopy copy(*loop_);
-    BasicBlock *const header = copy.of(loop_->getHeader()), *const latch = copy.of(loop_->getLoopLatch());
+    BasicBlock *const preheader = start_->getParent(), *const header = copy.of(loop_->getHeader());
     builder_.SetInsertPoint(start_);
-    Value* safe_rounds = builder_.getInt64(UINT64_MAX);
-    for (const Planned& one : foreseen()) {
-      safe_rounds = builder_.CreateBinaryIntrinsic(Intrinsic::umin, safe_rounds,
-                                                   one.access.site->rounds_inside(*one.walk, *start_));
-    }
-    safe_rounds = builder_.CreateFreeze(safe_rounds);
-    Value* const will_do =
-        rounds_ ? builder_.CreateAnd(
-                      is_right_,
-                      builder_.CreateICmpULT(builder_.CreateSub(rounds_, builder_.getInt64(1)), safe_rounds))
-                : builder_.CreateIsNotNull(safe_rounds);
-    BasicBlock* const preheader = start_->getParent();
+    Value* const safe_rounds = count_safe_rounds();
+    Value* const last_round =
+        rounds_ ? builder_.CreateSub(rounds_, builder_.getInt64(1)) : builder_.getInt64(0);
+    Value* const will_do = builder_.CreateAnd(builder_.CreateICmpULT(last_round, safe_rounds), is_right_);
     Instruction& way_in =
         *SplitBlockAndInsertIfThen(builder_.CreateFreeze(will_do), start_, false,
                                    MDBuilder(builder_.getContext()).createLikelyBranchWeights());
@@ -97,31 +107,35 @@ class OwnLoop {
     header->replacePhiUsesWith(preheader, way_in.getParent());
 
     builder_.SetInsertPoint(header->begin());
-    PHINode* const round = builder_.CreatePHI(builder_.getInt64Ty(), 2);
+    PHINode& round = *builder_.CreatePHI(builder_.getInt64Ty(), 2);
     builder_.SetInsertPoint(header->getFirstInsertionPt());
-    Value* const next_round = builder_.CreateNUWAdd(round, builder_.getInt64(1));
-    round->addIncoming(builder_.getInt64(0), way_in.getParent());
-    round->addIncoming(next_round, latch);
+    Value* const next_round = builder_.CreateNUWAdd(&round, builder_.getInt64(1));
+    round.addIncoming(builder_.getInt64(0), way_in.getParent());
+    round.addIncoming(next_round, copy.of(loop_->getLoopLatch()));
 
+    log_at_exits(copy, &round, next_round);
+    if (!rounds_) hand_over(copy, round, *safe_rounds, *preheader);
+    for (const auto& [access, walk, way] : accesses_) {
+      Use& pointer = copy.of(&access_at(*access.pointer))->getOperandUse(access.pointer->getOperandNo());
+      if (way == kBeforehand) {
+        builder_.SetInsertPoint(&access_at(pointer));
+        pointer = builder_.CreatePtrAdd(walk->first, builder_.CreateMul(&round, walk->step));
+      } else if (way == kByRound) {
+        access.site->check_by_round(pointer, round, rounds_, way_in);
+      } else {
+        check(*access.site, pointer, walk, &way_in);
+      }
+    }
+  }
+
+  void log_at_exits(const LoopCopy& copy, Value* round, Value* next_round) {
     SmallVector<Loop::Edge> exits;
     loop_->getExitEdges(exits);
     for (const auto& [from, to] : SetVector<Loop::Edge>(from_range, exits)) {
       Instruction& way_out = *SplitBlockPredecessors(to, copy.of(from), "")->getTerminator();
-      for (const Planned& one : foreseen())
-        one.access.site->log_run(*one.walk,
-                                 rounds_                           ? rounds_
-                                 : comes_before(one.access, *from) ? next_round
-                                                                   : round,
-                                 way_out);
-    }
-    if (!rounds_) hand_over(copy, *round, *safe_rounds, *preheader);
-    for (const auto& [access, walk, is_foreseen] : accesses_) {
-      Use& pointer = copy.of(&access_at(*access.pointer))->getOperandUse(access.pointer->getOperandNo());
-      if (is_foreseen) {
-        builder_.SetInsertPoint(&access_at(pointer));
-        pointer = builder_.CreatePtrAdd(walk->first, builder_.CreateMul(round, walk->step));
-      } else {
-        check(*access.site, pointer, walk, &way_in);
+      for (const Planned& one : foreseen()) {
+        Value* const made = comes_before(one.access, *from) ? next_round : round;
+        one.access.site->log_run(*one.walk, rounds_ ? rounds_ : made, way_out);
       }
     }
   }

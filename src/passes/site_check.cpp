@@ -7,6 +7,8 @@ namespace belay::passes {
 using namespace llvm;
 using simt::RunLog;
 
+constexpr StringLiteral kFlushEntries = "belay_simt_flush", kFlushRuns = "belay_simt_flush_runs";
+
 Instruction* add_rare_branch(Value* condition, Instruction& before) {
   return SplitBlockAndInsertIfThen(condition, &before, false,
                                    MDBuilder(before.getContext()).createUnlikelyBranchWeights());
@@ -60,16 +62,31 @@ void SiteCheck::log_gate(Instruction& access) {
 }
 
 void SiteCheck::check_once(Use& pointer, bool is_certain) {
-  Instruction& access = access_at(pointer);
   if (site_.is_logged() && !is_certain) {
     builder_.SetInsertPoint(step_.rank->getNextNode());
     store(builder_.getInt64(0), step_.rank);
   }
+  check_at(pointer, step_.rank);
+}
+
+void SiteCheck::check_by_round(Use& pointer, PHINode& round, Value* rounds, Instruction& before_loop) {
+  if (!site_.is_logged()) return check_at(pointer, nullptr);
+  builder_.SetInsertPoint(&before_loop);
+  Value* const first = append(kFlushEntries, simt::kMostThreads, rounds);
+  builder_.SetInsertPoint(round.getParent()->getFirstInsertionPt());
+  Value* const index = builder_.CreateNUWAdd(first, &round);
+  store(builder_.getInt64(0), index);
+  check_at(pointer, index);
+}
+
+// This makes no call, so the loop around it can still be vectorised.
+void SiteCheck::check_at(Use& pointer, Value* index) {
+  Instruction& access = access_at(pointer);
   builder_.SetInsertPoint(&access);
   Value *const address = builder_.CreatePtrToInt(pointer, word_), *const is_inside =
                                                                       position_of(pointer).is_inside;
   if (site_.is_logged())
-    store(entry_for(builder_.CreateSelect(is_inside, address, refusal_for(address))), step_.rank);
+    store(entry_for(builder_.CreateSelect(is_inside, address, refusal_for(address))), index);
   BasicBlock& before = *access.getParent();
   Instruction* const made = SplitBlockAndInsertIfThen(is_inside, &access, false);
   BasicBlock& after = *access.getParent();
@@ -102,8 +119,9 @@ Value* SiteCheck::variable() {
   return variable;
 }
 
-// Returns the index of a new entry. The checker reads the log when it is full, and after the last thread.
-Value* SiteCheck::append(StringRef flush, uint64_t capacity) {
+// Returns the index of the first of `count` new entries. The checker reads the log when it is full, and after
+// the last thread.
+Value* SiteCheck::append(StringRef flush, uint64_t capacity, Value* count) {
   Instruction& next = *builder_.GetInsertPoint();
   const auto flush_before = [&](Instruction* place) {
     builder_.SetInsertPoint(place);
@@ -115,20 +133,20 @@ Value* SiteCheck::append(StringRef flush, uint64_t capacity) {
     length_ = variable();
     flush_before(step_.end);
   }
-  flush_before(add_rare_branch(
-      builder_.CreateICmpEQ(builder_.CreateLoad(word_, length_), builder_.getInt64(capacity)), next));
+  Value* const wanted = builder_.CreateNUWAdd(builder_.CreateLoad(word_, length_), count);
+  flush_before(add_rare_branch(builder_.CreateICmpUGT(wanted, builder_.getInt64(capacity)), next));
   Value* const index = builder_.CreateLoad(word_, length_);
-  builder_.CreateStore(builder_.CreateNUWAdd(index, builder_.getInt64(1)), length_);
+  builder_.CreateStore(builder_.CreateNUWAdd(index, count), length_);
   return index;
 }
 
 void SiteCheck::check_each_round(Use& pointer) {
   Value* const entry = entry_for(refuse_if_outside(pointer));
-  if (site_.is_logged()) store(entry, append("belay_simt_flush", simt::kMostThreads));
+  if (site_.is_logged()) store(entry, append(kFlushEntries, simt::kMostThreads, builder_.getInt64(1)));
 }
 
 Value* SiteCheck::start_run(Value* address, Value* step) {
-  Value* const index = append("belay_simt_flush_runs", RunLog::kCapacity);
+  Value* const index = append(kFlushRuns, RunLog::kCapacity, builder_.getInt64(1));
   store(entry_for(address), index, offsetof(RunLog, firsts));
   store(step, index, offsetof(RunLog, steps));
   return index;

@@ -21,13 +21,16 @@ class SiteCheck {
 
   // For a regular access that threads may skip.
   void log_gate(Instruction& access);
-  // For any other outside the thread's own loops. This makes no call, so the step is still vectorised.
-  // `is_certain` says that every thread gets there.
+  // For any other outside the thread's own loops. `is_certain` says that every thread gets there.
   void check_once(llvm::Use& pointer, bool is_certain);
   // For one in such a loop.
   void check_each_round(llvm::Use& pointer);
   // The same, if the address is likely to move by `step`. Rounds in which it does share an entry.
   void check_in_runs(llvm::Use& pointer, llvm::Value* step, Instruction& before_loop);
+
+  // The same for a loop of at most kMostThreads rounds, which `round` counts.
+  void check_by_round(llvm::Use& pointer, llvm::PHINode& round, llvm::Value* rounds,
+                      Instruction& before_loop);
 
   // For many rounds at once: how many are in bounds from the first on, and how many were made.
   llvm::Value* rounds_inside(Walk walk, Instruction& before);
@@ -43,10 +46,11 @@ class SiteCheck {
   Position position_of(llvm::Value* pointer);
   llvm::Value* entry_for(llvm::Value* address);
   llvm::Value* refusal_for(llvm::Value* address);
+  void check_at(llvm::Use& pointer, llvm::Value* index);
   llvm::Value* refuse_if_outside(llvm::Use& pointer);
 
   llvm::Value* variable();
-  llvm::Value* append(llvm::StringRef flush, uint64_t capacity);
+  llvm::Value* append(llvm::StringRef flush, uint64_t capacity, llvm::Value* count);
   llvm::Value* start_run(llvm::Value* address, llvm::Value* step);
   void store(llvm::Value* word, llvm::Value* index, uint64_t offset = 0);
 

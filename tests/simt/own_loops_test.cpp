@@ -97,6 +97,28 @@ TEST(OwnLoops, MaySkipRounds) { expect_right_findings<kSkips>(); }
 TEST(OwnLoops, MayBeNested) { expect_right_findings<kNested>(); }
 TEST(OwnLoops, MayHop) { expect_right_findings<kHops>(); }
 
+void clear_positive(int32_t* data, uint32_t length) {
+  int32_t* const row = data + data[0] + threadIdx.x * length;
+  for (uint32_t i = 0; i < length; ++i) {
+    if (row[i] > 0) row[i] = 0;
+  }
+}
+
+TEST(OwnLoops, MayBeLongerThanALog) {
+  for (const uint32_t length : {1500, 2048, 2049}) {
+    const uint32_t count = 1 + 3 * length;
+    auto* const data = reinterpret_cast<int32_t*>(allocate_global((count - 1) * 4, count * 4, 0));
+    for (const int32_t last : {0, 1}) {
+      std::fill_n(data, count, 1);
+      data[count - 1] = last;
+      const auto faults = faults_of({}, [&] { asc_vf_call<clear_positive>(dim3(3), data, length); });
+      EXPECT_EQ(faults.size(), last);
+      EXPECT_EQ(std::count(data, data + count, 1), 1 + last);
+    }
+    free_global(data, Reuse::AtOnce);
+  }
+}
+
 void clear_row(int8_t* out, const int32_t* start, int32_t length) {
   for (int32_t i = 0, first = *start; i < length; ++i) out[first + i] = 0;
 }

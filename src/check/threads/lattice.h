@@ -75,6 +75,22 @@ class Lattice {
     return sorted;
   }
 
+  // Takes out the axes along which one thread goes through memory without a gap, and adds them to `bytes`.
+  Lattice without_own_rows(uint64_t& bytes) const {
+    Lattice rest(first_, turn_);
+    rest.gate = gate;
+    for (const Axis& axis : axes()) {
+      if (axis.ranks != 0 || static_cast<uint64_t>(std::abs(axis.stride)) > bytes) {
+        rest.repeat(axis);
+        continue;
+      }
+      const int64_t reach = axis.stride * (axis.count - 1);
+      rest.first_ += std::min<int64_t>(reach, 0);
+      bytes += std::abs(reach);
+    }
+    return rest;
+  }
+
   // Whether accesses of `bytes` are sure to share none.
   bool never_repeats(int64_t bytes) const {
     if (depth_ == 1) return std::abs(axes_[0].stride) >= bytes;

@@ -14,81 +14,90 @@ struct Owners {
   uint32_t search = 0;
 };
 
-// Whether the two differ in their ranks alone.
-uint32_t are_rivals(uint32_t one, uint32_t other) { return (one ^ other) - 1 < kMostThreads - 1; }
-
-// Nested loops make many short runs over the same few elements. Visits those of a thread that touch as one
-// row.
+// Visits each first entry, with how many bytes its thread takes there, and the axis along which others
+// follow.
 template <class Visit>
-void for_each_joined_row(const SiteHistory& site, const Visit& visit) {
-  for (const Lattice& lattice : site.lattices) lattice.for_each_row(visit);
-  const uint64_t bytes = site.bytes;
-  const auto is_dense = [&](size_t run) {
-    return site.steps[run] == 0 || static_cast<uint64_t>(std::abs(site.steps[run])) == bytes;
-  };
-  const auto ends_of = [&](size_t run) -> std::pair<uint64_t, uint64_t> {
-    const uint64_t first = site.scattered[run], last = (first & ~kAddressMask) | site.lasts[run];
-    return std::minmax(first, last);
-  };
-  for (size_t run = 0; run < site.lasts.size();) {
-    if (!is_dense(run)) {
-      visit(site.scattered[run], axis_of_run(site.scattered[run], site.lasts[run], site.steps[run]));
-      ++run;
-      continue;
+void for_each_share(const SiteHistory& site, const Visit& visit) {
+  for (const Lattice& lattice : site.lattices) {
+    uint64_t bytes = site.bytes;
+    site.for_each_row(lattice.without_own_rows(bytes),
+                      [&](uint64_t entry, Lattice::Axis row) { visit(entry, bytes, row); });
+  }
+  if (!site.has_runs()) {
+    for (const uint64_t entry : site.scattered) visit(entry, site.bytes, Lattice::kSingle);
+  }
+  for (size_t run = 0; run < site.lasts.size(); ++run) {
+    const uint64_t first = site.scattered[run];
+    const int64_t reach = address_in(site.lasts[run]) - address_in(first);
+    if (std::abs(site.steps[run]) <= site.bytes) {
+      visit(first + std::min<int64_t>(reach, 0), std::abs(reach) + site.bytes, Lattice::kSingle);
+    } else {
+      visit(first, site.bytes, site.axis_at(run));
     }
-    auto [low, high] = ends_of(run);
-    for (++run; run < site.lasts.size() && is_dense(run); ++run) {
-      const auto [next_low, next_high] = ends_of(run);
-      if (next_low > high + bytes || low > next_high + bytes) break;
-      low = std::min(low, next_low);
-      high = std::max(high, next_high);
-    }
-    visit(low, axis_of_run(low, high + bytes - 1, bytes));
   }
 }
 
 template <bool kWrites>
-bool meets_a_rival(const SiteHistory& site, std::span<uint32_t> table, uint32_t search,
-                   const std::byte* begin, int shift) {
-  const uint64_t mask = table.size() - 1, width = site.bytes >> shift;
+bool meets_a_rival(const SiteHistory& site, std::span<uint32_t> table, uint32_t search, int shift) {
   uint32_t rivals = 0;
   const auto visit = [&rivals, owners = table.data()](uint64_t unit, uint32_t owner) {
-    rivals |= are_rivals(owners[unit], owner);
+    // Rivals differ in their ranks alone.
+    rivals |= (owners[unit] ^ owner) - 1 < kMostThreads - 1;
     if (kWrites) owners[unit] = owner;
   };
-  const auto visit_row = [&, mask, width, search, begin, shift](uint64_t entry, Lattice::Axis row) {
-    const uint64_t first = (address_in(entry) - begin) >> shift & mask;
-    const int64_t stride = row.stride >> shift;
+  const uint64_t mask = table.size() - 1;
+  for_each_share(site, [=](uint64_t entry, uint64_t bytes, Lattice::Axis row) __attribute__((always_inline)) {
     uint32_t owner = search + rank_in(entry);
-    if (width == 1 && stride == 1 && first + row.count <= table.size()) {
-      for (uint64_t unit = first; unit < first + row.count; ++unit, owner += row.ranks) visit(unit, owner);
-      return;
-    }
-    for (uint64_t index = 0; index < row.count; ++index, owner += row.ranks) {
-      visit((first + index * stride) & mask, owner);
+    uint64_t address = entry & kAddressMask;
+    for (uint32_t index = 0; index < row.count; ++index, address += row.stride, owner += row.ranks) {
+      const uint64_t first = address >> shift, last = (address + bytes - 1) >> shift;
+      visit(first & mask, owner);
 #pragma clang loop vectorize(disable) unroll(disable)
-      for (uint64_t part = 1; part < width; ++part) visit((first + index * stride + part) & mask, owner);
+      for (uint64_t unit = first; unit < last;) visit(++unit & mask, owner);
     }
-  };
-  site.has_runs()
-      ? for_each_joined_row(site, visit_row)
-      : site.for_each_row([&](uint64_t entry, Lattice::Axis row, uint32_t) { visit_row(entry, row); });
+  });
   return rivals != 0;
 }
 
-}  // namespace
-
-bool may_share_a_unit(std::span<const SiteHistory* const> sites, Extent hull, int shift) {
+bool may_share(std::span<const SiteHistory* const> sites, Extent hull, int shift) {
   thread_local Owners owners;
-  const uint64_t units = std::bit_ceil(std::min(hull.size() >> shift, kMostUnits));
+  const uint64_t units = std::bit_ceil(std::min((hull.size() >> shift) + 2, kMostUnits));
   if (owners.search > UINT32_MAX - kMostThreads) owners = {};
   if (owners.table.size() < units) owners.table.resize(units);
   const uint32_t search = owners.search += kMostThreads;
   const std::span table(owners.table.data(), units);
   return std::ranges::any_of(sites, [&](const SiteHistory* site) {
-    return (site->writes() ? meets_a_rival<true> : meets_a_rival<false>)(*site, table, search, hull.begin,
-                                                                         shift);
+    return (site->writes() ? meets_a_rival<true> : meets_a_rival<false>)(*site, table, search, shift);
   });
+}
+
+// The most that one thread takes at once, as far as a glance tells.
+uint64_t longest_share(const SiteHistory& site) {
+  constexpr size_t kGlance = 32;
+  uint64_t longest = site.bytes;
+  if (!site.lattices.empty()) site.lattices[0].without_own_rows(longest);
+  for (size_t run = 0; run < std::min(site.lasts.size(), kGlance); ++run) {
+    if (std::abs(site.steps[run]) <= site.bytes)
+      longest = std::max<uint64_t>(
+          longest, std::abs(address_in(site.lasts[run]) - address_in(site.scattered[run])) + site.bytes);
+  }
+  return longest;
+}
+
+}  // namespace
+
+bool may_share_a_unit(std::span<const SiteHistory* const> sites, int shift) {
+  Extent hull = sites[0]->hull;
+  uint64_t longest = 0;
+  for (const SiteHistory* site : sites) {
+    hull = hull_of(hull, site->hull);
+    longest = std::max(longest, longest_share(*site));
+  }
+  // Threads that have a row apiece mostly keep apart in much larger units, which are sooner gone through.
+  for (int larger = std::bit_width(longest - 1); larger > shift; --larger) {
+    if (!may_share(sites, hull, larger)) return false;
+  }
+  return may_share(sites, hull, shift);
 }
 
 }  // namespace belay::simt

@@ -23,10 +23,10 @@ struct SiteHistory {
   std::vector<uint64_t> lasts;
   std::vector<int64_t> steps;
   Extent hull;
-  bool ascends = true;  // Each lattice, and each scattered entry or run, lies beyond all before it.
+  bool spreads = true;  // Each lattice, scattered entry or run lies outside the hull of all before it.
 
   void widen(Extent touched) {
-    ascends &= touched.begin >= hull.end;
+    spreads &= !touched.overlaps(hull);
     hull = hull.begin ? hull_of(hull, touched) : touched;
   }
   void add(const Lattice& next, Extent touched) {
@@ -55,44 +55,39 @@ struct SiteHistory {
   }
   void drop_stretch() { scattered.resize(stretches.empty() ? 0 : stretches.back().second); }
   void end_stretch(const LogSpan& span, uint32_t turn) {
-    ascends &= span.ascends;
+    spreads &= span.ascends;
     widen(span.hull);
     stretches.emplace_back(turn, scattered.size());
   }
 
   bool has_runs() const { return !lasts.empty(); }
-  // Visits each first entry with the axis along which others follow it, and its turn.
+  // Visits each first entry with the axis along which others follow it.
   template <class Visit>
-  void for_each_row(const Visit& visit) const {
-    for (const Lattice& lattice : lattices) {
-      if (lattice.gate == Lattice::kNoGate) {
-        lattice.for_each_row([&](uint64_t entry, Lattice::Axis row) { visit(entry, row, lattice.turn()); });
-        continue;
-      }
-      lattice.for_each_made(&gates[lattice.gate], [&](Entries made) {
-        for (const uint64_t entry : made) visit(entry, Lattice::kSingle, lattice.turn());
-      });
-    }
-    size_t index = 0;
-    for (const auto [turn, end] : stretches) {
-      if (has_runs()) {
-        for (; index < end; ++index)
-          visit(scattered[index], axis_of_run(scattered[index], lasts[index], steps[index]), turn);
-      } else {
-        for (; index < end; ++index) visit(scattered[index], Lattice::kSingle, turn);
-      }
-    }
-  }
-  template <class Visit>
-  void for_each_entry(const Visit& visit) const {
-    for_each_row([&](uint64_t entry, Lattice::Axis row, uint32_t turn) {
-      for (uint32_t index = 0; index < row.count; ++index, entry += row.step()) visit(entry, turn);
+  void for_each_row(const Lattice& lattice, const Visit& visit) const {
+    if (lattice.gate == Lattice::kNoGate) return lattice.for_each_row(visit);
+    lattice.for_each_made(&gates[lattice.gate], [&](Entries made) {
+      for (const uint64_t entry : made) visit(entry, Lattice::kSingle);
     });
   }
+  // Visits each with its turn.
+  template <class Visit>
+  void for_each_entry(const Visit& visit) const {
+    const auto visit_row = [&](uint64_t entry, Lattice::Axis row, uint32_t turn) {
+      for (uint32_t index = 0; index < row.count; ++index, entry += row.step()) visit(entry, turn);
+    };
+    for (const Lattice& lattice : lattices)
+      for_each_row(lattice,
+                   [&](uint64_t entry, Lattice::Axis row) { visit_row(entry, row, lattice.turn()); });
+    for (size_t index = 0; const auto [turn, end] : stretches) {
+      for (; index < end; ++index) visit_row(scattered[index], axis_at(index), turn);
+    }
+  }
+  Lattice::Axis axis_at(size_t index) const {
+    return has_runs() ? axis_of_run(scattered[index], lasts[index], steps[index]) : Lattice::kSingle;
+  }
   uint64_t entry_count() const {
-    uint64_t count = has_runs() ? 0 : scattered.size();
-    for (size_t index = 0; index < lasts.size(); ++index)
-      count += axis_of_run(scattered[index], lasts[index], steps[index]).count;
+    uint64_t count = 0;
+    for (size_t index = 0; index < scattered.size(); ++index) count += axis_at(index).count;
     for (const Lattice& lattice : lattices) count += lattice.size();
     return count;
   }
@@ -104,7 +99,7 @@ struct SiteHistory {
     lattices.clear();
     gates.clear();
     hull = {};
-    ascends = true;
+    spreads = true;
   }
 
   bool writes() const { return access == Access::Write || access == Access::Update; }

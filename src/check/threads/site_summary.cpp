@@ -73,11 +73,13 @@ void SiteSummary::add(const RunLog& runs, size_t count, const LogSpan& span, uin
   if (is_full()) return;
   if (span.fills_hull) return add({span.hull.begin, span.hull.size(), 0, 1, memory});
   for (size_t index = 0; index < count && !is_full(); ++index) {
-    if (static_cast<uint64_t>(runs.steps[index]) > bytes) {
-      add(lattice_of_run(runs, index, 0), bytes, memory);
+    const auto [low, high] = std::minmax({address_in(runs.firsts[index]), address_in(runs.lasts[index])});
+    if (static_cast<uint64_t>(std::abs(runs.steps[index])) <= bytes) {
+      add({low, high - low + bytes, 0, 1, memory});
+    } else if (takes_scattered()) {
+      add({&runs.firsts[index], 1}, bytes, memory);
     } else {
-      std::byte* const begin = address_in(runs.firsts[index]);
-      add({begin, address_in(runs.lasts[index]) - begin + bytes, 0, 1, memory});
+      return;
     }
   }
 }

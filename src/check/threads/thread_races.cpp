@@ -14,20 +14,20 @@ constexpr uint64_t kLargestTable = 1 << 16;
 // Whether each thread surely has its own bytes at the two sites, which may be one. Most go through memory in
 // order, and do so alike.
 bool keep_apart(const SiteHistory& one, const SiteHistory& other) {
-  if (&one == &other && one.ascends && one.scattered.empty())
+  if (&one == &other && one.spreads && one.scattered.empty())
     return std::ranges::all_of(one.lattices,
                                [&](const Lattice& lattice) { return lattice.never_repeats(one.bytes); });
   if (!one.scattered.empty() || !other.scattered.empty()) {
     const auto is_same = [&](const Lattice& mine, const Lattice& theirs) {
       return mine.first() == theirs.first() && mine.is_like(theirs) && mine.never_repeats(one.bytes);
     };
-    return one.ascends && one.bytes == other.bytes &&
+    return one.spreads && one.bytes == other.bytes &&
            (&one == &other || (one.scattered == other.scattered && one.lasts == other.lasts)) &&
            std::ranges::equal(one.lattices, other.lattices, is_same);
   }
   const uint32_t bytes = std::max(one.bytes, other.bytes);
   Lattice last(0, 0);
-  const std::byte* end = nullptr;
+  Extent before;
   return std::ranges::equal(one.lattices, other.lattices, [&](const Lattice& mine, const Lattice& theirs) {
     if (!mine.is_like(theirs)) return false;
     Lattice both = mine;
@@ -35,7 +35,8 @@ bool keep_apart(const SiteHistory& one, const SiteHistory& other) {
     if (both.first() == last.first() && both.is_like(last)) return true;
     last = both;
     const Extent hull = both.hull(bytes);
-    return hull.begin >= std::exchange(end, hull.end) && both.never_repeats(bytes);
+    return !hull.overlaps(std::exchange(before, before.begin ? hull_of(before, hull) : hull)) &&
+           both.never_repeats(bytes);
   });
 }
 
@@ -45,9 +46,7 @@ void ThreadRaces::search(Core& core, std::span<SiteHistory* const> sites) {
   if (!choose_suspects(sites)) return;
   if (suspects_.size() == 1 && never_repeats(*suspects_[0])) return;
   find_unit();
-  Extent hull = suspects_[0]->hull;
-  for (const SiteHistory* site : suspects_) hull = hull_of(hull, site->hull);
-  if (!may_share_a_unit(suspects_, hull, unit_shift_)) return;
+  if (!may_share_a_unit(suspects_, unit_shift_)) return;
   core_ = &core;
   reported_.clear();
   size_table();
