@@ -2,6 +2,7 @@
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
 
 #include "passes/kernel.h"
 
@@ -75,6 +76,8 @@ struct FinishKernels : PassInfoMixin<FinishKernels> {
 };
 
 void add_passes(PassBuilder& builder) {
+  // Accesses that are merged from two lines would otherwise have none to be reported at.
+  cl::getRegisteredOptions()["pick-merged-source-locations"]->addOccurrence(0, "", "true");
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& pipeline, OptimizationLevel) {
     pipeline.addPass(CompileThreads(builder));
   });

@@ -90,8 +90,11 @@ void SteppedThreads::advance(Bunch bunch) {
   }
   if (!observer_) return;
   observer_->on_step_end();
-  if (static_cast<Wait>(stop.wait) == Wait::Poll && stop.site_count > 0)
-    watching_place_ = observer_->place_of(stop.first_site);
+  if (static_cast<Wait>(stop.wait) != Wait::Poll) return;
+  // The look may follow a stop of its own, earlier in the loop.
+  const CompiledStop* looking = &stop;
+  while (looking->site_count == 0 && looking != program_->stops) --looking;
+  if (looking->site_count > 0) watching_place_ = observer_->place_of(looking->first_site);
 }
 
 // The largest that starts at rank `first`.
