@@ -1,6 +1,6 @@
 #include "check/claims.h"
 
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <bit>
 #include <ranges>
 #include <vector>
 
@@ -15,21 +15,38 @@ bool is_contested(std::span<const Claim> cluster) {
                        std::views::transform([](const Claim& claim) { return claim.series->effect; }));
 }
 
-// Whether the ranges surely share no word, as the samples of a scatter seldom do. That is sooner told than
-// sorted.
-bool are_short_and_apart(std::span<const Claim> ranges) {
-  constexpr uintptr_t kWordBytes = 4, kShortBytes = 16;
-  if (std::ranges::any_of(ranges, [](const Claim& claim) { return claim.bytes.size() > kShortBytes; }))
-    return false;
-  thread_local boost::unordered_flat_set<uintptr_t> words;
-  words.clear();
-  for (const Claim& claim : ranges) {
-    const auto begin = reinterpret_cast<uintptr_t>(claim.bytes.begin), end = begin + claim.bytes.size();
-    for (uintptr_t word = begin / kWordBytes; word * kWordBytes < end; ++word) {
-      if (!words.insert(word).second) return false;
+// Whether the ranges surely share no byte, as those of a scatter seldom do. If they are short, a bit for each
+// unit that none splits tells that sooner than sorting.
+bool are_short_and_apart(std::span<const Claim> cluster) {
+  constexpr uint64_t kMostUnits = 1 << 25, kShortUnits = 8;
+  Extent hull = cluster[0].bytes;
+  uint64_t offsets = 0, longest = 0;
+  for (const auto& [bytes, core, series] : cluster) {
+    if (series->is_cached) return false;
+    hull = hull_of(hull, bytes);
+    for (const RangeList::Rows& rows : series->ranges.rows()) {
+      offsets |= reinterpret_cast<uintptr_t>(rows.begin) | rows.run | rows.stride;
+      longest = std::max(longest, rows.run);
     }
   }
-  return true;
+  const int shift = std::countr_zero(offsets);
+  if (hull.size() >> shift > kMostUnits || longest >> shift > kShortUnits) return false;
+
+  thread_local std::vector<uint64_t> marks;
+  marks.resize(std::max(marks.size(), (hull.size() >> shift) / 64 + 1));
+  const auto for_each_unit = [&, words = marks.data()](auto visit) {
+    for (const Claim& claim : cluster) {
+      claim.series->ranges.for_each([&](Extent range) {
+        for (uint64_t unit = (range.begin - hull.begin) >> shift, end = unit + (range.size() >> shift);
+             unit < end; ++unit)
+          visit(words[unit / 64], uint64_t{1} << unit % 64);
+      });
+    }
+  };
+  uint64_t repeats = 0;
+  for_each_unit([&](uint64_t& word, uint64_t bit) { repeats |= std::exchange(word, word | bit) & bit; });
+  for_each_unit([](uint64_t& word, uint64_t) { word = 0; });
+  return repeats == 0;
 }
 
 bool is_any_contested(std::span<Claim> claims) {
@@ -77,13 +94,14 @@ bool may_race(std::span<const Claim> cluster) {
   if (fold_periods(cluster, ranges) && !is_any_contested(ranges)) return false;
   ranges.clear();
   if (take_rows_whole(cluster, ranges) && !is_any_contested(ranges)) return false;
+  if (are_short_and_apart(cluster)) return false;
   ranges.clear();
   for (const auto& [hull, core, series] : cluster) {
     if (ranges.size() + series->ranges.count() > kMostRanges) return true;
     series->ranges.for_each(
         [&](Extent range) { ranges.push_back({reach_of(*series, range), core, series}); });
   }
-  return !are_short_and_apart(ranges) && is_any_contested(ranges);
+  return is_any_contested(ranges);
 }
 
 }  // namespace belay
