@@ -79,36 +79,41 @@ void SiteCheck::check_by_round(Use& pointer, PHINode& round, Value* rounds, Inst
   check_at(pointer, index);
 }
 
-// This makes no call, so the loop around it can still be vectorised.
-void SiteCheck::check_at(Use& pointer, Value* index) {
+// Returns the end of the block that runs in place of the access.
+Instruction& SiteCheck::skip_if_outside(Use& pointer) {
   Instruction& access = access_at(pointer);
   builder_.SetInsertPoint(&access);
-  Value *const address = builder_.CreatePtrToInt(pointer, word_), *const is_inside =
-                                                                      position_of(pointer).is_inside;
-  if (site_.is_logged())
-    store(entry_for(builder_.CreateSelect(is_inside, address, refusal_for(address))), index);
-  BasicBlock& before = *access.getParent();
-  Instruction* const made = SplitBlockAndInsertIfThen(is_inside, &access, false);
-  BasicBlock& after = *access.getParent();
-  access.moveBefore(made->getIterator());
-  give_poison_unless_made(access, before, after);
-}
-
-// Returns the address, and leaves the builder where it is known to be inside.
-Value* SiteCheck::refuse_if_outside(Use& pointer) {
-  Instruction& access = access_at(pointer);
-  builder_.SetInsertPoint(&access);
-  Value* const address = builder_.CreatePtrToInt(pointer, word_);
   Instruction *made, *refused;
   SplitBlockAndInsertIfThenElse(position_of(pointer).is_inside, &access, &made, &refused,
                                 MDBuilder(access.getContext()).createLikelyBranchWeights());
   BasicBlock& after = *access.getParent();
   access.moveBefore(made->getIterator());
   give_poison_unless_made(access, *refused->getParent(), after);
-  builder_.SetInsertPoint(refused);
-  call_checker("belay_simt_refuse", builder_.getVoidTy(), {entry_for(refusal_for(address))});
-  builder_.SetInsertPoint(&access);
-  return address;
+  return *refused;
+}
+
+// This makes no call, so the loop around it can still be vectorised.
+void SiteCheck::check_at(Use& pointer, Value* index) {
+  Instruction& refused = skip_if_outside(pointer);
+  if (!site_.is_logged()) return;
+  builder_.SetInsertPoint(&refused);
+  Value* const refusal = refusal_for(builder_.CreatePtrToInt(pointer, word_));
+  builder_.SetInsertPoint(&access_at(pointer));
+  Value* const address = builder_.CreatePtrToInt(pointer, word_);
+  builder_.SetInsertPoint(refused.getSuccessor(0)->getFirstInsertionPt());
+  PHINode* const logged = builder_.CreatePHI(word_, 2);
+  logged->addIncoming(address, access_at(pointer).getParent());
+  logged->addIncoming(refusal, refused.getParent());
+  store(entry_for(logged), index);
+}
+
+// Returns the address, and leaves the builder where it is known to be inside.
+Value* SiteCheck::refuse_if_outside(Use& pointer) {
+  builder_.SetInsertPoint(&skip_if_outside(pointer));
+  call_checker("belay_simt_refuse", builder_.getVoidTy(),
+               {entry_for(refusal_for(builder_.CreatePtrToInt(pointer, word_)))});
+  builder_.SetInsertPoint(&access_at(pointer));
+  return builder_.CreatePtrToInt(pointer, word_);
 }
 
 // It starts as 0.

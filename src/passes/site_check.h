@@ -46,6 +46,7 @@ class SiteCheck {
   Position position_of(llvm::Value* pointer);
   llvm::Value* entry_for(llvm::Value* address);
   llvm::Value* refusal_for(llvm::Value* address);
+  Instruction& skip_if_outside(llvm::Use& pointer);
   void check_at(llvm::Use& pointer, llvm::Value* index);
   llvm::Value* refuse_if_outside(llvm::Use& pointer);
 
