@@ -152,7 +152,7 @@ void AccessChecker::note_runs(SiteState& state, const RunLog& runs, uint32_t cou
   if (is_for_bounds_alone(state) || (state.summary.is_full() && is_for_summary_alone(state))) return;
   SiteHistory& history = state.history;
   const LogSpan span = span_of(runs, count, history.bytes);
-  if (!are_plain(state.bounds, span.hull)) {
+  if (history.has_single_entries() || !are_plain(state.bounds, span.hull)) {
     for (uint32_t index = 0; index < count; ++index) note(state, lattice_of_run(runs, index, turn_));
     return;
   }
@@ -194,6 +194,7 @@ inline bool AccessChecker::note(SiteState& state, const Lattice& lattice) {
 bool AccessChecker::note_scattered(SiteState& state, Entries log) {
   auto& [bounds, history, summary] = state;
   if (!summary.takes_scattered() && is_for_summary_alone(state)) return !has_refusal(log);
+  if (history.has_runs()) return false;
   const Entries entries = history.begin_stretch(log);
   const LogSpan span = span_of(entries, history.bytes);
   const bool is_plain = !span.has_refusal && are_plain(bounds, span.hull);

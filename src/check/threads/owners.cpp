@@ -23,7 +23,7 @@ void for_each_share(const SiteHistory& site, const Visit& visit) {
     site.for_each_row(lattice.without_own_rows(bytes),
                       [&](uint64_t entry, Lattice::Axis row) { visit(entry, bytes, row); });
   }
-  if (!site.has_runs()) {
+  if (site.has_single_entries()) {
     for (const uint64_t entry : site.scattered) visit(entry, site.bytes, Lattice::kSingle);
   }
   for (size_t run = 0; run < site.lasts.size(); ++run) {

@@ -60,7 +60,9 @@ struct SiteHistory {
     stretches.emplace_back(turn, scattered.size());
   }
 
+  // It cannot take both, and two copies of a step need not log a site alike.
   bool has_runs() const { return !lasts.empty(); }
+  bool has_single_entries() const { return lasts.size() < scattered.size(); }
   // Visits each first entry with the axis along which others follow it.
   template <class Visit>
   void for_each_row(const Lattice& lattice, const Visit& visit) const {
