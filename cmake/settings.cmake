@@ -20,6 +20,8 @@ if(BELAY_SANITIZE)
   add_link_options(-fsanitize=${BELAY_SANITIZE})
 endif()
 
+# A later package would choose this too, and the changed flags would make the second configuration rebuild all.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
