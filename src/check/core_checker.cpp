@@ -32,10 +32,11 @@ std::unique_ptr<Shadow> take_shadow() {
 
 class CoreChecker final : public CoreObserver {
  public:
-  CoreChecker(Core& core, CoreRaces& races, HostMemory host_memory)
+  CoreChecker(Core& core, CoreRaces& races, HostMemory host_memory, bool is_traced)
       : pointers_(core, shadow_->rules), has_peers_(core.launch().core_count() > 1) {
     shadow_->rules.reset(host_memory);
     shadow_->definedness.reset();
+    shadow_->threads.set_traced(is_traced);
     shadow_->padded_rows.reset();
     shadow_->pipe_races.reset(core);
     shadow_->global_accesses.reset(core, races, order());
@@ -287,8 +288,9 @@ void CoreChecker::open_shortcut(const Call& call, const Operand& operand, Access
 
 }  // namespace
 
-std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races, HostMemory host_memory) {
-  return std::make_unique<CoreChecker>(core, races, host_memory);
+std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races, HostMemory host_memory,
+                                                bool is_traced) {
+  return std::make_unique<CoreChecker>(core, races, host_memory, is_traced);
 }
 
 }  // namespace belay

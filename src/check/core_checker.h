@@ -10,6 +10,7 @@ namespace belay {
 class CoreRaces;
 
 // An observer that applies every rule to one core. It reports through the device, like an instruction.
-std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races, HostMemory host_memory);
+std::unique_ptr<CoreObserver> make_core_checker(Core& core, CoreRaces& races, HostMemory host_memory,
+                                                bool is_traced);
 
 }  // namespace belay

@@ -22,7 +22,7 @@ class ThreadWatcher final : public CoreObserver {
 }  // namespace
 
 std::unique_ptr<CoreObserver> LaunchChecker::watch(Core& core) {
-  if (checks_) return make_core_checker(core, core_races_, host_memory_);
+  if (checks_) return make_core_checker(core, core_races_, host_memory_, shows_threads_);
   return shows_threads_ ? std::make_unique<ThreadWatcher>() : nullptr;
 }
 

@@ -45,7 +45,6 @@ void AccessChecker::on_start(Core& core, std::span<const Site> sites, std::byte*
   frame_ = frame;
   synchronises_by_hand_ = synchronises_by_hand && checks_;
   finds_races_ = !synchronises_by_hand && checks_;
-  is_traced_ = core.launch().observers.size() > 1;
   is_alone_ = !is_traced_ && core.launch().grid.simt_threads.x != 0;
   remembered_ = 0;
   active_.clear();

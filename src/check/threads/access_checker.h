@@ -14,6 +14,9 @@ class AccessChecker final : public ThreadObserver {
   // Without `checks` it only tells the core's observers what the threads touch.
   explicit AccessChecker(bool checks = true) : checks_(checks) {}
 
+  // Without a trace, observers are not told what no rule needs.
+  void set_traced(bool is_traced) { is_traced_ = is_traced; }
+
   void on_start(Core& core, std::span<const Site> sites, std::byte* frame, const void* closure,
                 bool synchronises_by_hand) override;
   bool admit(const Outline& outline, const Box& threads, Probe probe) override;
@@ -62,7 +65,7 @@ class AccessChecker final : public ThreadObserver {
   std::byte* frame_ = nullptr;
   bool synchronises_by_hand_ = false;
   bool finds_races_ = false;
-  bool is_traced_ = false;
+  bool is_traced_ = true;
   bool is_alone_ = false;  // The kernel is one SIMT function, and no trace is taken.
   uint32_t turn_ = 0;
   uint32_t remembered_ = 0;        // Lattices, scattered entries and runs in all histories.
