@@ -35,6 +35,13 @@ __simt_vf__ void stencil(float* z, const float* x, uint32_t count) {
     z[i] = x[i] + (i > 0 ? x[i - 1] : 0) + (i + 1 < count ? x[i + 1] : 0);
 }
 
+__simt_vf__ void box_filter(float* z, const float* x, uint32_t side) {
+  const size_t i = first_index();
+  if (i + 2 * side + 2 >= side * side) return;
+  const float *above = x + i, *middle = above + side, *below = middle + side;
+  z[i] = above[0] + above[1] + above[2] + middle[0] + middle[1] + middle[2] + below[0] + below[1] + below[2];
+}
+
 __simt_vf__ void transpose(float* z, const float* x, uint32_t side) {
   const uint32_t row = row_in(side), column = column_in(side);
   if (row < side && column < side) z[row * side + column] = x[column * side + row];
@@ -131,6 +138,7 @@ void measure_all(uint32_t side) {
   MEASURE(guarded, "one element a thread", count / 1024, dim3(1024), count - 7);
   MEASURE(in_chunks, "16 elements a thread", tiles / 16, dim3(kThreads), 16);
   MEASURE(stencil, "stencil", kCores, dim3(kThreads), count);
+  MEASURE(box_filter, "box filter, a warp a block", count / warpSize, dim3(warpSize), side);
   MEASURE(transpose, "transpose without a tile", tiles, dim3(kTile, kTile), side);
   MEASURE(tree_sum, "sum by halves", tiles, dim3(kThreads), 0);
   MEASURE(square, "tiled product", tiles, dim3(kTile, kTile), side);
