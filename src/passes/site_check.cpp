@@ -4,10 +4,14 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace belay::passes {
+namespace {
+
 using namespace llvm;
 using simt::RunLog;
 
 constexpr StringLiteral kFlushEntries = "belay_simt_flush", kFlushRuns = "belay_simt_flush_runs";
+
+}  // namespace
 
 Instruction* add_rare_branch(Value* condition, Instruction& before) {
   return SplitBlockAndInsertIfThen(condition, &before, false,

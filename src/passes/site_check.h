@@ -28,7 +28,7 @@ class SiteCheck {
   // The same, if the address is likely to move by `step`. Rounds in which it does share an entry.
   void check_in_runs(llvm::Use& pointer, llvm::Value* step, Instruction& before_loop);
 
-  // The same for a loop of at most kMostThreads rounds, which `round` counts.
+  // For one that rounds may skip, in a loop of at most kMostThreads, which `round` counts.
   void check_by_round(llvm::Use& pointer, llvm::PHINode& round, llvm::Value* rounds,
                       Instruction& before_loop);
 

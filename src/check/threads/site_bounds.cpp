@@ -43,7 +43,7 @@ Memory Memories::at(std::byte* address) {
   const Extent ub = core_->memory(Space::UB);
   if (static_cast<uint64_t>(address - ub.begin) < kLocalWindowBytes) {
     latest_ = {ub, ub, Space::UB};
-  } else if (address < latest_.readable.begin || address >= latest_.readable.end) {
+  } else if (!latest_.holds(address)) {
     const auto allocation = find_allocation(address);
     if (!allocation) return {};
     std::byte* const begin = allocation->extent.begin;

@@ -15,6 +15,8 @@ struct Memory {
   Space space = Space::Global;
   bool is_freed = false;
   bool may_be_written = false;  // By the threads, atomics aside.
+
+  bool holds(const std::byte* address) const { return readable.begin <= address && address < readable.end; }
 };
 
 // The memories that one SIMT function can reach.
@@ -66,7 +68,7 @@ class SiteBounds {
 
  private:
   const Memory& memory_at(std::byte* address) {
-    if (address < memory_.readable.begin || address >= memory_.readable.end) [[unlikely]]
+    if (!memory_.holds(address)) [[unlikely]]
       memory_ = memories_->at(address);
     return memory_;
   }

@@ -49,8 +49,8 @@ class SiteSummary {
   void add(const Piece& next);
 
   std::vector<Piece> pieces_;
-  // Single accesses to one memory, which observers take sooner all at once.
   bool keeps_scattered_ = true;
+  // Single accesses to one memory, which observers take sooner all at once.
   Piece scattered_{};
   size_t scattered_count_ = 0;
   std::array<int64_t, kMostPieces> offsets_;

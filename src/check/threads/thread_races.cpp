@@ -14,10 +14,7 @@ constexpr uint64_t kLargestTable = 1 << 16;
 // Whether each thread surely has its own bytes at the two sites, which may be one. Most go through memory in
 // order, and do so alike.
 bool keep_apart(const SiteHistory& one, const SiteHistory& other) {
-  if (&one == &other && one.spreads && one.scattered.empty())
-    return std::ranges::all_of(one.lattices,
-                               [&](const Lattice& lattice) { return lattice.never_repeats(one.bytes); });
-  if (!one.scattered.empty() || !other.scattered.empty()) {
+  if ((&one == &other && one.spreads) || !one.scattered.empty() || !other.scattered.empty()) {
     const auto is_same = [&](const Lattice& mine, const Lattice& theirs) {
       return mine.first() == theirs.first() && mine.is_like(theirs) && mine.never_repeats(one.bytes);
     };
