@@ -81,6 +81,24 @@ void expect_product() {
   EXPECT_EQ(as_doubles(c), steps.expected);
 }
 
+TEST(CubeFill, LeavesGapsOfWholeBlocksInL1) {
+  constexpr int kBlock = ONE_BLK_SIZE / sizeof(int16_t);
+  static_assert(kBlock == BLOCK_CUBE);
+  std::vector<int16_t> found;
+  run_kernel({}, [&] {
+    const auto tile = at<int16_t>(TPosition::A1);
+    Fill(tile, InitConstValueParams<int16_t>(1, 7, 0, 1));
+    settle();
+    InitConstValue(tile, InitConstValueParams<int16_t>(2, 2, 1, 9));
+    settle();
+    const auto* const data = reinterpret_cast<const int16_t*>(region_of(tile).data);
+    found.assign(data, data + 7 * kBlock);
+  });
+  std::vector<int16_t> expected;
+  for (const int16_t value : {9, 9, 1, 9, 9, 1, 1}) expected.insert(expected.end(), kBlock, value);
+  EXPECT_EQ(found, expected);
+}
+
 TEST(Cube, MultipliesRaggedMatricesOfEachWidth) {
   expect_product<int8_t, int32_t>();
   expect_product<half, float>();
